@@ -1,0 +1,60 @@
+"""Makes what students get, and the executed solution, from one source."""
+
+import tempfile
+from pathlib import Path
+
+from ..files import write_whole
+from ..judge.checks import fault_in
+from ..judge.marking import mark, run_check
+from . import notebooks, support
+from .leaks import refuse_leaks
+from .source import Source, run_answers
+
+
+def release_files(source: Source) -> dict[str, bytes]:
+    """Everything that a student gets, proved and free of leaks, by its path in the release folder."""
+    _prove(source)
+    cells, own, data = source.lesson.untouched(), support.own_files(source), data_files(source)
+    texts = {f"cell {number} of the notebook": cell.source for number, cell in enumerate(cells, start=1)}
+    refuse_leaks(source, texts | own | {name: raw.decode(errors="replace") for name, raw in data.items()})
+    notebook = notebooks.to_bytes(notebooks.new_notebook(cells))
+    return {f"{source.assignment.name}.ipynb": notebook, **support.support_files(own), **data}
+
+
+def data_files(source: Source) -> dict[str, bytes]:
+    paths = sorted(path for path in (source.folder / "data").rglob("*") if path.is_file())
+    names = {path.relative_to(source.folder).as_posix(): path for path in paths}
+    return {name: path.read_bytes() for name, path in names.items() if "/." not in name}
+
+
+def build(source: Source, destination: Path) -> list[Path]:
+    files = release_files(source)
+    name = f"{source.assignment.name}.ipynb"
+    solution = notebooks.new_notebook(source.lesson.answered())
+    with tempfile.TemporaryDirectory() as scratch:
+        write_files(Path(scratch), files | {name: notebooks.to_bytes(solution)})
+        notebooks.execute(solution, source.lesson, Path(scratch))
+    write_files(destination, files)
+    write_whole(source.folder / "solution.ipynb", notebooks.to_bytes(solution))
+    return [destination / name, source.folder / "solution.ipynb"]
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(folder / name, data)
+
+
+def _prove(source: Source) -> None:
+    """A second, fresh run of the reference earns full marks on the same inputs, and the stubs earn none."""
+    assignment, lesson = source.assignment, source.lesson
+    for check in assignment.checks:
+        again = run_check(assignment, check, lambda groups: [[assignment.reference(groups[0][0])]], set(), [])
+        if [call.request for call in again.calls] != check.requests:
+            raise fault_in(check, f"{check.name} makes other inputs each time: seed them inside the check")
+    for verdict in mark(assignment, run_answers(lesson, assignment.handout, {})):
+        if verdict.failure:
+            raise fault_in(verdict.check, f"the reference fails {verdict.check.name} on a second run")
+    for verdict in mark(assignment, run_answers(lesson, assignment.handout, assignment.handout.stubs)):
+        if not verdict.failure:
+            raise fault_in(verdict.check, f"the untouched stub passes {verdict.check.name}")

@@ -1,0 +1,49 @@
+"""Stops a build that would hand students a solution or a hidden check."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from ..errors import AuthorError
+from ..judge.checks import fault_in
+from .source import Source
+
+MIN_CHARACTERS = 14  # shorter code, such as `len(weights)`, is everybody's
+
+
+def refuse_leaks(source: Source, released: dict[str, str]) -> None:
+    """`released` holds every text that students will get, by a name for its place."""
+    squeezed = {place: _squeeze(text) for place, text in released.items()}
+
+    def find(secret: str) -> str | None:
+        return next((place for place, text in squeezed.items() if _squeeze(secret) in text), None)
+
+    lesson = source.lesson
+    for cell in lesson.of("exercise"):
+        for code in _working_parts(cell.solution):
+            if _squeeze(code) not in _squeeze(cell.student) and (place := find(code)):
+                raise AuthorError(lesson.path, cell.line, f"solution code would leak through {place}: {code}")
+    for cell in lesson.of("written"):
+        answer = cell.solution.partition("\n")[2]
+        if len(_squeeze(answer)) >= MIN_CHARACTERS and (place := find(answer)):
+            raise AuthorError(lesson.path, cell.line, f"the model answer would leak through {place}")
+    for check in source.assignment.checks:
+        for place, text in released.items():
+            if not check.public and re.search(rf"\b{check.name}\b", text):
+                raise fault_in(check, f"the hidden check {check.name} would leak through {place}")
+
+
+def _working_parts(solution: str) -> Iterator[str]:
+    """Each value that the solution computes, both as it was typed and as Python would spell it."""
+    for node in ast.walk(ast.parse(solution)):
+        if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return)) and node.value:
+            if any(isinstance(part, (ast.Call, ast.BinOp, ast.Compare)) for part in ast.walk(node.value)):
+                for code in (ast.unparse(node.value), ast.get_source_segment(solution, node.value) or ""):
+                    if len(_squeeze(code)) >= MIN_CHARACTERS:
+                        yield code
+            if len(_squeeze(ast.unparse(node))) >= 2 * MIN_CHARACTERS and not isinstance(node, ast.Return):
+                yield ast.unparse(node)
+
+
+def _squeeze(text: str) -> str:
+    return "".join(text.split())

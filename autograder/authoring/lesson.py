@@ -1,0 +1,174 @@
+"""Reads lesson.py (or lesson.ipynb) into cells, each with its student's and its solution's version."""
+
+import ast
+import difflib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import markers
+from ..errors import AuthorError, UserError
+from ..intake.notebook import Cell, Unreadable, read_cells, split_script
+from ..judge.assignment import Exercise, Question
+from ..judge.handout import PLOTTING, Handout
+from . import stubs
+from .syntax import imports_from, is_marker, marker_arguments, names_bound, parse, read_source, span
+
+ANSWER_LABEL = "**Your answer ({name}):**"
+ANSWER_PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
+MARKERS = ("exercise", "written")
+TOOLS = "from selfcheck import ready"
+_COMMENTED_MAGIC = re.compile(r"(?m)^(?=[%!]\w)")
+
+
+@dataclass
+class LessonCell:
+    role: str  # prose, setup, tools, given, exercise or written
+    student: str
+    solution: str
+    line: int = 1
+    name: str = ""
+
+    @property
+    def kind(self) -> str:
+        return "markdown" if self.role in ("prose", "written") else "code"
+
+
+@dataclass
+class Lesson:
+    path: Path
+    cells: list[LessonCell]
+    exercises: dict[str, Exercise]
+    questions: list[Question]
+
+    @property
+    def title(self) -> str:
+        headings = (re.match(r"# +(.+)", cell.student) for cell in self.cells if cell.role == "prose")
+        return next((match[1] for match in headings if match), self.path.parent.name)
+
+    def of(self, role: str) -> list[LessonCell]:
+        return [cell for cell in self.cells if cell.role == role]
+
+    def answered(self, answers: dict[str, str] | None = None) -> list[Cell]:
+        """The solution as a submission, with some exercises answered otherwise."""
+        return [
+            Cell(cell.kind, (answers or {}).get(cell.name, cell.solution), cell.name * (cell.role == "written"))
+            for cell in self.cells
+        ]
+
+    def untouched(self) -> list[Cell]:
+        return self.answered({cell.name: cell.student for cell in self.cells if cell.name})
+
+
+def read_lesson(folder: Path) -> Lesson:
+    path = next((path for path in (folder / "lesson.py", folder / "lesson.ipynb") if path.is_file()), None)
+    if not path:
+        raise UserError(f"{folder} is not an assignment's source: it has no lesson.py or lesson.ipynb.")
+    lesson = Lesson(path, [], {}, [])
+    for line, cell in _raw_cells(path):
+        if cell.kind == "code":
+            _add_code(lesson, _COMMENTED_MAGIC.sub("# ", cell.source), line)
+        else:
+            lesson.cells.append(LessonCell("prose", cell.source, cell.source, line))
+    if not lesson.exercises:
+        raise AuthorError(path, 1, "no cell is marked with @exercise(points=...)")
+    return lesson
+
+
+def _raw_cells(path: Path) -> list[tuple[int, Cell]]:
+    if path.suffix == ".py":
+        without_header = re.sub(
+            r"(?s)\A# ---\n.*?\n# ---$", lambda m: "\n" * m[0].count("\n"), read_source(path), flags=re.M
+        )
+        return split_script(without_header)
+    try:
+        cells = read_cells(path.name, path.read_bytes())
+    except Unreadable as error:
+        raise AuthorError(path, 1, str(error)) from None
+    return [(1, cell) for cell in cells if cell.source.strip()]
+
+
+def _add_code(lesson: Lesson, source: str, line: int) -> None:
+    tree = parse(source, lesson.path, line)
+    _refuse_misspelt_markers(tree, lesson.path, line)
+    last = tree.body[-1] if tree.body else None
+    if found := stubs.read_exercise(source, tree, lesson.path, line):
+        exercise, stub, solution = found
+        _add_named(lesson, LessonCell("exercise", stub, _without_markers(solution), line, exercise.name))
+        lesson.exercises[exercise.name] = exercise
+    elif isinstance(last, ast.Expr) and is_marker(last.value, "written"):
+        _add_question(lesson, last.value, line)
+    else:
+        first = not any(cell.kind == "code" for cell in lesson.cells)
+        source = _without_markers(source)
+        if source:
+            lesson.cells.append(LessonCell("setup" if first else "given", source, source, line))
+        if first:
+            lesson.cells.append(LessonCell("tools", TOOLS, TOOLS, line))
+
+
+def _refuse_misspelt_markers(tree: ast.Module, path: Path, line: int) -> None:
+    """Left alone, the cell would count as given, and its solution would be handed out."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and any(keyword.arg == "points" for keyword in node.keywords):
+            name = ast.unparse(node.func)
+            meant = difflib.get_close_matches(name.rpartition(".")[2].lower(), MARKERS, n=1, cutoff=0.75)
+            if meant and name != meant[0]:
+                raise AuthorError(path, line + node.lineno - 1, f"write {meant[0]}, not {name}")
+
+
+def _add_question(lesson: Lesson, marker: ast.expr, line: int) -> None:
+    options = marker_arguments(marker, markers.written, lesson.path, line)
+    if not lesson.cells or lesson.cells[-1].role != "prose":
+        raise AuthorError(lesson.path, line, "written() goes right below the Markdown cell that asks it")
+    name, label = options["name"], ANSWER_LABEL.format(name=options["name"])
+    question = Question(name, stubs.points(options, lesson.path, line), lesson.cells[-1].student)
+    texts = f"{label}\n\n{ANSWER_PLACEHOLDER}", f"{label}\n\n{options['answer']}"
+    _add_named(lesson, LessonCell("written", *texts, line, name))
+    lesson.questions.append(question)
+
+
+def _add_named(lesson: Lesson, cell: LessonCell) -> None:
+    if not lesson.of("tools"):
+        raise AuthorError(lesson.path, cell.line, "the first code cell is the set-up: put the imports above this")
+    if not str(cell.name).isidentifier() or any(cell.name == other.name for other in lesson.cells):
+        raise AuthorError(lesson.path, cell.line, f"{cell.name!r} must be a Python name, and used only once")
+    lesson.cells.append(cell)
+
+
+def _without_markers(source: str) -> str:
+    """Students do not have this package, so its import goes."""
+    if "autograder" not in source:
+        return source
+    dropped = {i for node in ast.parse(source).body if imports_from(node, "autograder") for i in span(node)}
+    kept = "\n".join(text for index, text in enumerate(source.split("\n")) if index not in dropped)
+    return re.sub(r"\n{3,}(?!def |class |@|\n)", "\n\n", kept).strip("\n")
+
+
+def make_handout(lesson: Lesson) -> Handout:
+    setup = "".join(cell.student for cell in lesson.of("setup"))
+    given = [cell.student for cell in lesson.of("given")]
+    plain, plotting_names = [], set()
+    for node in ast.parse(setup).body:
+        text = ast.unparse(node)
+        if PLOTTING.search(text):
+            plotting_names |= names_bound(node)
+        if isinstance(node, ast.FunctionDef) or not PLOTTING.search(text):
+            plain.append(text)
+    given_names: dict[str, int] = {}
+    for index, source in enumerate(given):
+        names = names_bound(ast.parse(source)) - lesson.exercises.keys()
+        given_names = dict.fromkeys(sorted(names), index) | given_names
+        if PLOTTING.search(source):
+            for part in ast.walk(ast.parse(source)):
+                if isinstance(part, (ast.Assign, ast.FunctionDef)) and PLOTTING.search(ast.unparse(part)):
+                    plotting_names |= names_bound(part)
+    return Handout(
+        "\n".join(plain),
+        setup,
+        given,
+        given_names,
+        sorted(plotting_names),
+        {cell.name: cell.student for cell in lesson.of("exercise")},
+        [cell.student for cell in lesson.cells if cell.kind == "code" and cell.role != "exercise"],
+    )

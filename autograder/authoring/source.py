@@ -1,0 +1,108 @@
+"""Loads an assignment's source folder: the lesson, its checks, and its known answers."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import asdict
+
+from .. import markers
+from ..errors import AuthorError
+from ..judge import local
+from ..judge.assignment import Assignment, Check, Limits, Tolerance
+from ..judge.checks import collect_checks, fault_in, rehearse, run_module
+from ..judge.handout import PLOTTING, Handout
+from ..judge.marking import Ask
+from ..sandbox.notebook import Notebook, Program
+from .answers import Answer, read_answers, unknown_exercise
+from .lesson import Lesson, make_handout, read_lesson
+from .settings import Settings, data_folder, read_settings
+from .syntax import read_source
+
+
+@dataclass
+class Source:
+    folder: Path
+    lesson: Lesson
+    settings: Settings
+    assignment: Assignment
+    mistakes: list[Answer]
+
+    @property
+    def alternatives(self) -> list[Answer]:
+        return read_answers(self.lesson, markers.alternative)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load, (self.folder,)  # a spawned worker reads it afresh
+
+
+def load(folder: Path) -> Source:
+    folder = folder.resolve()
+    lesson, settings = read_lesson(folder), read_settings(folder)
+    handout = make_handout(lesson)
+    ask = run_answers(lesson, handout, {})
+    assignment = Assignment(
+        folder.name,
+        lesson.title,
+        lesson.exercises,
+        lesson.questions,
+        handout,
+        _read_checks(lesson),
+        cache(lambda request: ask([[request]])[0][0]),
+        Tolerance(**asdict(settings.tolerance)),
+        Limits(**asdict(settings.limits)),
+        data_folder(folder),
+    )
+    rehearse(assignment)
+    return Source(folder, lesson, settings, assignment, read_answers(lesson, markers.mistake))
+
+
+def run_answers(lesson: Lesson, handout: Handout, replaced: dict[str, str]) -> Ask:
+    """Run the reference in this process, with some exercises replaced by other code of the author's."""
+    cells = [(cell.name, replaced.get(cell.name, cell.solution)) for cell in lesson.of("exercise")]
+    plotting = any(PLOTTING.search(source) for _, source in cells)
+    setup = handout.plotting_setup if plotting else handout.setup
+    program = Program(setup, cells, handout.given, handout.given_names, handout.stubs, [])
+    namespace: dict[str, Any] = {"__name__": "lesson"}
+    with local.working_in(lesson.path.parent), local.silenced():
+        notes = Notebook(program, namespace, lambda step: None).run()["notes"]
+    if notes and not replaced:
+        exercise, problem, _ = notes[0]
+        line = next((cell.line for cell in lesson.of("exercise") if cell.name == exercise), 1)
+        raise AuthorError(lesson.path, line, f"the reference does not run: {problem}")
+    return local.asker(namespace, handout.stubs, lesson.path.parent)
+
+
+def _read_checks(lesson: Lesson) -> list[Check]:
+    path = lesson.path.with_name("checks.py")
+    if not path.exists():
+        raise AuthorError(path, 1, "this file is missing")
+    source = read_source(path)
+    checks = collect_checks(run_module(source, path))
+    for check in checks:
+        if len(re.findall(rf"(?m)^def {check.name}\(", source)) > 1:
+            raise fault_in(check, f"the name {check.name} is used twice")
+        if not check.needs:
+            raise fault_in(check, f"{check.name} never touches the student's work: name an exercise as its parameter")
+        for name in check.needs:
+            if name not in lesson.exercises:
+                raise fault_in(check, unknown_exercise(lesson, name))
+    for cell in lesson.of("exercise"):
+        own = [check for check in checks if check.needs[0] == cell.name]
+        if not own:
+            raise AuthorError(lesson.path, cell.line, f"no check in checks.py has {cell.name} as its first parameter")
+        _share_points(lesson.exercises[cell.name].points, own)
+    return checks
+
+
+def _share_points(points: float, checks: list[Check]) -> None:
+    """In hundredths that add up exactly, so that every platform arrives at the same score."""
+    weights = [getattr(check.function, "weight", 1) for check in checks]
+    given = 0.0
+    for count, check in enumerate(checks, start=1):
+        so_far = round(points * sum(weights[:count]) / (sum(weights) or 1), 2)
+        check.points, given = round(so_far - given, 2), so_far
+        if check.points <= 0:
+            raise fault_in(check, f"{check.name} would be worth nothing: raise its weight or the exercise's points")

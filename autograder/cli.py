@@ -1,0 +1,85 @@
+"""The `autograder` command."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .errors import UserError
+
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+sandbox_option = click.option(
+    "--sandbox/--no-sandbox",
+    "sandboxed",
+    default=True,
+    help="Without the sandbox, student code can read and change your files.",
+)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mlp-assignment-kit")
+def main() -> None:
+    """Build and grade notebook assignments. An ASSIGNMENT is a folder such as solutions/forward_pass."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores are for submissions
+    os.environ["MPLBACKEND"] = "agg"
+
+
+@main.command()
+@click.argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1, type=FOLDER)
+def build(assignments: tuple[Path, ...]) -> None:
+    """Write the student notebook and the executed solution."""
+    from .authoring.build import build
+    from .authoring.source import load
+
+    for folder in assignments or every_assignment():
+        source = load(folder)
+        beside = source.folder.parent.parent if source.folder.parent.name == "solutions" else Path.cwd()
+        for path in build(source, beside / "assignments" / source.assignment.name):
+            click.echo(f"Wrote {os.path.relpath(path)}")
+
+
+@main.command()
+@click.argument("assignment", type=FOLDER)
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option("--out", required=True, type=NEW_FOLDER, help="Where grades and feedback go.")
+@click.option("--jobs", type=click.IntRange(min=1), help="How many to grade at once. [default: one for each core]")
+@sandbox_option
+def grade(assignment: Path, submissions: Path, out: Path, jobs: int | None, sandboxed: bool) -> None:
+    """Grade SUBMISSIONS: a notebook, a .py file, a folder or a zip."""
+    from .commands import grade
+
+    grade.run(assignment, submissions, out, sandboxed, jobs)
+
+
+@main.command()
+@click.argument("assignment", required=False, type=FOLDER)
+@click.option("--out", default="demo", show_default=True, type=NEW_FOLDER, help="Where the class and its grades go.")
+@click.option("--students", default=60, show_default=True, type=click.IntRange(min=1), help="The size of the class.")
+@sandbox_option
+def demo(assignment: Path | None, out: Path, students: int, sandboxed: bool) -> None:
+    """Simulate a class from the known mistakes and alternatives, and grade it."""
+    from .commands import demo
+
+    folder = assignment or min(every_assignment(), key=lambda folder: folder.name != "forward_pass")
+    demo.run(folder, out / folder.resolve().name, students, sandboxed)
+
+
+def every_assignment() -> list[Path]:
+    folders = sorted(
+        {lesson.parent for kind in ("py", "ipynb") for lesson in Path("solutions").glob(f"*/lesson.{kind}")}
+    )
+    if not folders:
+        raise UserError("There is no assignment under solutions/ here. Name its folder.")
+    return folders

@@ -1,0 +1,27 @@
+"""Chooses where student code runs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..authoring.source import Source
+from ..judge import probe
+from ..judge.forked import Sandbox
+from ..judge.grading import Launcher
+from ..judge.spawned import Spawner
+from ..judge.usage import measure
+
+
+def open_launcher(source: Source, sandboxed: bool, secrets: Iterable[Path] = (), many: bool = True) -> Launcher:
+    assignment = source.assignment
+    if not sandboxed:
+        return Spawner(assignment.data, measure)
+    probe.require_linux()
+    sandbox = Sandbox(assignment.data, assignment.limits.memory_mb)
+    try:
+        if many:
+            sandbox.expect_plots()
+        probe.prove(sandbox, [source.lesson.path, *secrets])
+    except BaseException:
+        sandbox.close()
+        raise
+    return sandbox

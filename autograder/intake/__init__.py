@@ -1,0 +1,1 @@
+"""Finds each student's work, and reads it without running it."""

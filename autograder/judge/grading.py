@@ -1,0 +1,53 @@
+"""Grades one notebook."""
+
+import re
+from contextlib import closing
+from typing import Protocol
+
+from ..intake.notebook import Cell
+from .assignment import Assignment
+from .feedback import exercise_results
+from .marking import mark
+from .result import Result, total
+from .session import Session
+from .watch import Child
+
+
+class Launcher(Protocol):
+    """A Sandbox or a Spawner."""
+
+    name: str
+
+    def expect_plots(self) -> None: ...
+
+    def start(self, plotting: bool) -> Child: ...
+
+    def close(self) -> None: ...
+
+
+def ungraded(assignment: Assignment, student: str, status: str, reason: str) -> Result:
+    return Result(student, status, total([check.points for check in assignment.checks]), reason=reason)
+
+
+def grade_cells(assignment: Assignment, launcher: Launcher, student: str, cells: list[Cell]) -> Result:
+    program, plotting = assignment.handout.program(cells)
+    with closing(Session(lambda: launcher.start(plotting), program, assignment.limits)) as session:
+        loaded = session.load()
+        verdicts = mark(assignment, session.ask)
+    absent = all(verdict.failure and verdict.failure.kind == "undefined" for verdict in verdicts)
+    if absent and not relevance(assignment, cells):
+        names = ", ".join(assignment.exercises)
+        reason = f"It defines none of {names}. It may be work for another assignment."
+        return ungraded(assignment, student, "unreadable", reason)
+    exercises = exercise_results(assignment, verdicts, loaded)
+    result = ungraded(assignment, student, "graded" if any(e.started for e in exercises) else "not_started", "")
+    result.score = total([exercise.score for exercise in exercises])
+    result.exercises, result.notes, result.sandbox = exercises, loaded.notes, launcher.name
+    return result
+
+
+def relevance(assignment: Assignment, cells: list[Cell]) -> int:
+    """How many of the exercises these cells set out to define, whatever the letter case."""
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code").replace("_", "").lower()
+    names = (re.escape(name.replace("_", "").lower()) for name in assignment.exercises)
+    return sum(bool(re.search(rf"(?:def|class) +{name}\b|\b{name} *=", code)) for name in names)

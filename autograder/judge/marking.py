@@ -1,0 +1,67 @@
+"""Runs an assignment's checks on one submission."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from ..errors import Failure
+from .assignment import Assignment, Check
+from .call import Call
+from .proxy import CheckRun, Proxy
+
+# Requests, in a group for each check, to their replies. A hang or crash ends only its own group.
+Ask = Callable[[list[list[bytes]]], list[list[bytes]]]
+
+
+@dataclass
+class Verdict:
+    check: Check
+    failure: Failure | None
+    replies: list[bytes]  # to the check's usual requests; empty if it was not asked those
+    calls: list[Call] = field(default_factory=list)
+    remark: str = ""
+
+
+def mark(assignment: Assignment, ask: Ask, exercises: Collection[str] = ()) -> list[Verdict]:
+    """Every public check runs before a hidden input is sent, so no public output can carry one."""
+    verdicts: list[Verdict] = []
+    failed: set[str] = set()
+    for public in (True, False):
+        for exercise in exercises or assignment.exercises:
+            checks = [check for check in assignment.checks_for(exercise) if check.public == public]
+            # A check that leans on a failed exercise may ask something else than it asked the reference.
+            usual = [check for check in checks if failed.isdisjoint(check.needs[1:])]
+            answered = ask([check.requests for check in usual]) if usual else []
+            replies = {check.name: group for check, group in zip(usual, answered, strict=True)}
+            for check in checks:
+                if replies.get(check.name) == check.replies:  # the reference's own answers, bit for bit
+                    verdicts.append(Verdict(check, None, check.replies))
+                else:
+                    verdicts.append(run_check(assignment, check, ask, failed, replies.get(check.name, [])))
+                if verdicts[-1].failure:
+                    failed.add(exercise)
+    return verdicts
+
+
+def run_check(assignment: Assignment, check: Check, ask: Ask, failed: set[str], replies: list[bytes]) -> Verdict:
+    def reply_to(request: bytes) -> bytes:
+        position = len(run.calls)
+        if position < len(replies) and request == check.requests[position]:
+            return replies[position]
+        return ask([[request]])[0][0]
+
+    run = CheckRun(assignment, reply_to, failed)
+    failure = None
+    try:
+        check.function(*(Proxy(run, assignment.exercises[name]) for name in check.needs))
+    except Failure as caught:
+        failure = caught
+    except Exception as error:
+        # The check runs cleanly on the reference, so it was the student's result that tripped it.
+        last = run.calls[-1] if run.calls else None
+        if isinstance(error, AssertionError):
+            failure = Failure("claim", str(error)[:600] or "The result does not have this property.", last)
+        else:
+            problem = f"The result is not of the kind described ({type(error).__name__}: {error!s:.200})."
+            failure = Failure("unusable", problem, last)
+        failure.__cause__ = error
+    return Verdict(check, failure, replies, run.calls, run.remark)

@@ -1,0 +1,64 @@
+"""Proves the sandbox before any submission runs, by having a child try to get out of it."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from .. import wire
+from ..errors import UserError
+from ..sandbox.notebook import Program
+from .assignment import Limits
+from .call import read_outcome
+from .forked import Sandbox
+from .session import Session
+from .watch import SandboxLost
+
+WHAT_TO_DO = (
+    "Grade on Linux 5.13 or later with Landlock and libseccomp (docs/security.md has routes for macOS and "
+    "Windows), or, if you trust every submission with your files, pass --no-sandbox."
+)
+_PROBE = """
+import os, socket
+
+def probe(secrets):
+    attempts = {"open a socket": socket.socket, "signal another process": lambda: os.kill(os.getppid(), 0)}
+    for path in secrets:
+        attempts[f"read {path}"] = lambda path=path: os.close(os.open(path, os.O_RDONLY))
+    escapes = []
+    for name, attempt in attempts.items():
+        try:
+            attempt()
+        except OSError:
+            continue
+        escapes.append(name)
+    return escapes
+"""
+
+
+def require_linux() -> None:
+    if sys.platform != "linux":
+        raise UserError(f"The sandbox needs Linux. {WHAT_TO_DO}")
+
+
+def prove(sandbox: Sandbox, secrets: Iterable[Path], canary_folder: Path | None = None) -> None:
+    """`secrets` are real paths to try. The canary is open to all, so only confinement can stop a reader."""
+    program = Program("", [("probe", _PROBE)], [], {}, {}, [])
+    with (
+        tempfile.NamedTemporaryFile(prefix="canary-", dir=canary_folder) as canary,
+        closing(Session(lambda: sandbox.start(False), program, Limits())) as session,
+    ):
+        os.chmod(canary.name, 0o644)
+        paths = [canary.name, *(str(path.resolve()) for path in secrets)]
+        try:
+            [[reply]] = session.ask([[wire.encode_record(wire.Request("call", "probe", [paths], {}))]])
+        except SandboxLost as error:
+            raise UserError(f"The sandbox could not start ({error}). {WHAT_TO_DO}") from None
+    outcome = read_outcome(reply)
+    if outcome.kind != "returned":
+        raise UserError(f"The sandbox could not be proved ({outcome.error or outcome.kind}). {WHAT_TO_DO}")
+    if outcome.value:
+        escapes = ", ".join(outcome.value)
+        raise UserError(f"The sandbox does not hold here: a test child could {escapes}. {WHAT_TO_DO}")

@@ -1,0 +1,65 @@
+"""What grading found, as plain data. `results/<student>.json` is a Result."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class CheckResult:
+    name: str
+    title: str
+    public: bool
+    passed: bool
+    score: float
+    max_score: float
+    message: str = ""  # for a hidden check, only ever the author's own words
+
+
+@dataclass
+class Feedback:
+    """The one message that an exercise leads with."""
+
+    check: str
+    public: bool  # False when only hidden checks failed: all the text below is then the author's
+    called: str = ""
+    difference: str = ""
+    where: str = ""
+    hint: str = ""
+
+
+@dataclass
+class ExerciseResult:
+    name: str
+    score: float
+    max_score: float
+    checks: list[CheckResult]
+    mistake: str | None = None
+    started: bool = True
+    feedback: Feedback | None = None
+
+
+@dataclass
+class Note:
+    """A statement of the notebook that did not run to its end."""
+
+    problem: str
+    where: str
+    exercise: str = ""  # the one that it would have defined
+
+
+@dataclass
+class Result:
+    student: str
+    status: str  # graded, not_started, unreadable, missing or error
+    max_score: float
+    score: float | None = None
+    reason: str = ""
+    file: str = ""
+    sha256: str = ""
+    sandbox: str = ""
+    exercises: list[ExerciseResult] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    format: int = 1
+
+
+def total(points: list[float]) -> float:
+    return round(sum(points), 6)

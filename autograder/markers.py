@@ -1,0 +1,59 @@
+"""The words that authors mark their code with. Each leaves the code as it is, so the files stay plain Python."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def _unchanged(definition: T) -> T:
+    return definition
+
+
+def _tag(function: T, **tags: Any) -> T:
+    vars(function).update(tags)
+    return function
+
+
+def exercise(points: float, returns: Sequence[str] = ()) -> Callable[[T], T]:
+    """In lesson.py: students write this. `returns` names the parts of a returned tuple, for feedback."""
+    return _unchanged
+
+
+def written(name: str, points: float, answer: str) -> None:
+    """In lesson.py, alone in the cell below a question: a place for prose, which a person marks."""
+
+
+def ready(*exercises: str) -> bool:
+    """In lesson.py: guards a cell that needs these exercises, so that an untouched notebook still runs."""
+    return True
+
+
+def public(check: T) -> T:
+    """In checks.py: students get this check, and see its inputs."""
+    return _tag(check, public=True)
+
+
+def weight(share: float) -> Callable[[T], T]:
+    """In checks.py: this check's share of its exercise's points. The default is 1."""
+    return lambda check: _tag(check, weight=share)
+
+
+def mistake(exercise: str, hint: str, cell: bool = False) -> Callable[[T], T]:
+    """In mistakes.py: a wrong answer. With `cell`, the function's body is the student's whole cell."""
+    return _unchanged
+
+
+def alternative(exercise: str, cell: bool = False) -> Callable[[T], T]:
+    """In alternatives.py: an unusual right answer."""
+    return _unchanged
+
+
+def rule(exercises: str, hint: str) -> Callable[[T], T]:
+    """In rules.py: names a family of mistakes from a failed call. Return True, a detail to show, or None."""
+    return lambda function: _tag(function, rule_for=exercises.split(), hint=hint)
+
+
+def picture(exercises: str) -> Callable[[T], T]:
+    """In rules.py: turns a failed public call into a Picture, or None."""
+    return lambda function: _tag(function, picture_for=exercises.split())

@@ -1,0 +1,87 @@
+"""One exercise's feedback, as HTML and as text. The feedback page, the check cell and every platform use it."""
+
+from html import escape
+
+from ..judge.result import CheckResult, ExerciseResult, Feedback
+
+STYLE = """\
+.ag{border-left:5px solid #b3261e;padding:.1em 0 .1em .9em;margin:.8em 0;line-height:1.45;overflow-wrap:anywhere}
+.ag.ag-passed{border-color:#1b7f3b}.ag.ag-waiting{border-color:#8a8a8a}
+.ag p{margin:.45em 0}.ag ul{list-style:none;padding:0;margin:.45em 0}.ag li{margin:.2em 0}
+.ag pre{white-space:pre-wrap;margin:.45em 0;padding:.5em;background:#8881}.ag small{display:block;margin-left:1.3em}
+.ag .ag-hint{background:#f2b70526;padding:.5em .7em;border-radius:4px}.ag figure{margin:.6em 0}
+.ag svg{width:100%;max-width:30em;height:auto;background:#fff;border-radius:4px}.ag summary{cursor:pointer}"""
+
+
+def points(value: float) -> str:
+    return f"{value:.10g}"
+
+
+def summary(result: ExerciseResult) -> str:
+    if not result.started:
+        return "not started yet"
+    passed = sum(check.passed for check in result.checks)
+    return f"{'all ' * (passed == len(result.checks))}{passed} of {len(result.checks)} checks passed"
+
+
+def as_html(result: ExerciseResult, heading: str) -> str:
+    state = "waiting" if not result.started else "failed" if result.feedback else "passed"
+    body = ""
+    if result.started:
+        body = lead_html(result.feedback) if result.feedback else ""
+        remarks = [check.message for check in result.checks if check.passed and check.message]
+        body += "".join(f"<p>{escape(remark)}</p>" for remark in remarks)
+        rows = "".join(map(_row, result.checks))
+        body += f"<details><summary>Each check</summary><ul>{rows}</ul></details>"
+    return f'<section class="ag ag-{state}">{heading}{body}</section>'
+
+
+def lead_html(feedback: Feedback) -> str:
+    parts = [f"<p><b>{_not_yet(feedback)}</b> {escape(feedback.check)}</p>"]
+    if feedback.called:
+        parts.append(f"<p>Called <code>{escape(feedback.called)}</code></p>")
+    for template, text in (
+        ("<p>{}</p>", feedback.difference),
+        ("<pre>{}</pre>", feedback.where),
+        ('<p class="ag-hint">{}</p>', feedback.hint),
+    ):
+        if text:
+            parts.append(template.format(escape(text)))
+    return "".join(parts)
+
+
+def as_text(result: ExerciseResult) -> str:
+    lines = [f"{result.name}: {summary(result)}"]
+    if result.started:
+        lines += [f"  [{'ok' if check.passed else 'no'}] {check.title}" for check in result.checks]
+        lines += [f"  {check.message}" for check in result.checks if check.passed and check.message]
+        if result.feedback:
+            lines += ["", *(f"  {line}" for line in lead_text(result.feedback).splitlines())]
+    return "\n".join(lines)
+
+
+def lead_text(feedback: Feedback) -> str:
+    called = feedback.called and f"Called {feedback.called}"
+    parts = (
+        f"{_not_yet(feedback)} {feedback.check}",
+        called,
+        feedback.difference,
+        feedback.where,
+        feedback.hint,
+    )
+    return "\n".join(filter(None, parts))
+
+
+def _not_yet(feedback: Feedback) -> str:
+    return "First check that fails:" if feedback.public else "A hidden check fails:"
+
+
+def _row(check: CheckResult) -> str:
+    mark = (
+        '<span aria-hidden="true">✓</span> Passed'
+        if check.passed
+        else '<b><span aria-hidden="true">✗</span> Failed</b>'
+    )
+    worth = f" ({points(check.score)} / {points(check.max_score)})" if check.max_score else ""
+    detail = f"<small>{escape(check.message)}</small>" if check.message and not check.passed else ""
+    return f"<li>{mark}{', hidden' * (not check.public)}: {escape(check.title)}{worth}{detail}</li>"

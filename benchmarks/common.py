@@ -1,0 +1,41 @@
+"""Timing whole commands."""
+
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from autograder.authoring.build import write_files
+from autograder.authoring.simulate import notebook_bytes, simulate
+
+SOLUTIONS = Path(__file__).resolve().parent.parent / "solutions"
+FORWARD_PASS = SOLUTIONS / "forward_pass"
+
+
+def seconds(*command, cwd=None):
+    began = time.perf_counter()
+    done = subprocess.run([str(word) for word in command], cwd=cwd, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return time.perf_counter() - began
+
+
+def peak_megabytes(*command):
+    """The largest resident size of any one process. Watching takes time, so this run is not the timed one."""
+    root = psutil.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
+    peak = 0
+    while root.poll() is None:
+        with suppress(psutil.Error):
+            for process in (root, *root.children(recursive=True)):
+                with suppress(psutil.Error):
+                    peak = max(peak, process.memory_info().rss)
+        time.sleep(0.02)
+    return peak / 2**20
+
+
+def write_class(source, folder, size, seed):
+    students = list(simulate(source, size, seed))
+    write_files(folder, {f"s{student.number:05}.ipynb": notebook_bytes(student.cells(source)) for student in students})
+    return students

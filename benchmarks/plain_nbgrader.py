@@ -1,0 +1,93 @@
+"""The same lesson and the same class as an ordinary nbgrader course, with `assert` tests and none of our code."""
+
+import copy
+import csv
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from autograder.authoring.notebooks import new_notebook
+
+from .common import seconds
+
+TESTS = {
+    "relu": """\
+assert np.array_equal(relu(np.array([-1.0, 2.5])), [0, 2.5])
+### BEGIN HIDDEN TESTS
+assert np.array_equal(relu(np.array([[3, -4], [0, 9]])), [[3, 0], [0, 9]])
+### END HIDDEN TESTS""",
+    "sigmoid": """\
+assert np.allclose(sigmoid(np.zeros((2, 3))), 0.5)
+### BEGIN HIDDEN TESTS
+with np.errstate(over="raise"):
+    assert np.allclose(sigmoid(np.array([-1000.0, 1000.0])), [0, 1])
+### END HIDDEN TESTS""",
+    "forward_pass": """\
+trace, _ = forward_pass(np.ones(2), [np.ones((3, 2)), np.ones((1, 3))], [np.ones((3, 1)), np.ones((1, 1))])
+assert [a.shape for a in trace] == [(2, 1), (3, 1), (1, 1)]
+### BEGIN HIDDEN TESTS
+assert np.allclose(trace[-1], 0.9999546021312976)
+### END HIDDEN TESTS""",
+}
+
+
+def time_nbgrader(source, students, course, cores, with_figures):
+    """Seconds for autograde, generate_feedback and export, with the class split over one course for each core."""
+    shares = {course / f"core{core}": students[core::cores] for core in range(cores)}
+    for folder, share in shares.items():
+        make_course(source, share, folder, with_figures)
+
+    def grade(folder):
+        for step in (["autograde", "hw"], ["generate_feedback", "hw"], ["export"]):
+            seconds("nbgrader", *step, cwd=folder)
+
+    began = time.perf_counter()
+    with ThreadPoolExecutor(cores) as pool:
+        list(pool.map(grade, shares))
+    elapsed = time.perf_counter() - began
+    for folder, share in shares.items():
+        with open(folder / "grades.csv") as file:
+            scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+        assert all(student.mistake or scores[f"s{student.number}"] == 20 for student in share), scores
+    return elapsed
+
+
+def make_course(source, students, course, with_figures):
+    notebook = new_notebook([])
+    for cell in source.lesson.cells:
+        if cell.role == "exercise":
+            points = source.lesson.exercises[cell.name].points
+            answer = f"### BEGIN SOLUTION\n{cell.solution}\n### END SOLUTION"
+            notebook.cells.append(new_code_cell(answer, metadata=flags(cell.name, solution=True)))
+            test = flags(f"test_{cell.name}", grade=True, locked=True, points=points)
+            notebook.cells.append(new_code_cell(TESTS[cell.name], metadata=test))
+        elif cell.kind == "markdown":
+            notebook.cells.append(new_markdown_cell(cell.student))
+        elif cell.role == "setup" and with_figures:
+            notebook.cells.append(new_code_cell(f"{cell.student}\nready = lambda *names: True"))
+        elif cell.role == "setup":
+            notebook.cells.append(new_code_cell(source.assignment.handout.setup))
+        elif cell.role == "given" and with_figures:
+            notebook.cells.append(new_code_cell(cell.student))
+    save(notebook, course / "source/hw/hw.ipynb")
+    (course / "nbgrader_config.py").write_text("c = get_config()\nc.CourseDirectory.course_id = 'bench'\n")
+    seconds("nbgrader", "generate_assignment", "hw", cwd=course)
+    release = nbformat.read(course / "release/hw/hw.ipynb", as_version=4)
+    for student in students:
+        work = copy.deepcopy(release)
+        for cell in work.cells:
+            cell.source = student.answers.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
+        work.cells += [new_code_cell(text) for text in student.own_cells]
+        save(work, course / f"submitted/s{student.number}/hw/hw.ipynb")
+
+
+def flags(grade_id, **chosen):
+    plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
+    return {"nbgrader": {**plain, "grade_id": grade_id, **chosen}}
+
+
+def save(notebook, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, path)

@@ -1,0 +1,54 @@
+"""`make bench`: one simulated class, graded by us and by the real nbgrader on the same cores."""
+
+import csv
+import random
+import statistics
+import tempfile
+from pathlib import Path
+
+import click
+
+from autograder.authoring.source import load
+from autograder.judge.batch import cores
+
+from .common import FORWARD_PASS, peak_megabytes, seconds, write_class
+from .plain_nbgrader import time_nbgrader
+
+
+@click.command()
+@click.option("--students", default=1000, show_default=True)
+@click.option("--sample", default=48, show_default=True, help="How many of them nbgrader is timed on.")
+@click.option("--seed", default=lambda: random.randrange(10**6), type=int, help="[default: a new class each time]")
+def main(students, sample, seed):
+    source = load(FORWARD_PASS)
+    with tempfile.TemporaryDirectory() as scratch:
+        work = Path(scratch)
+        everyone = write_class(source, work / "class", students, seed)
+        grade = "autograder", "grade", FORWARD_PASS, work / "class", "--out"
+        peak = peak_megabytes(*grade, work / "watched")
+        runs = [seconds(*grade, work / f"run{number}") for number in range(3)]
+        confirm(everyone, work / "run0")
+        ours = statistics.median(runs)
+        print(f"{students} simulated submissions (seed {seed}), {cores()} cores")
+        print(f"autograder grade: {ours:.2f} s (runs: {', '.join(f'{run:.2f}' for run in runs)}), peak {peak:.0f} MB")
+        for label, with_figures in (("the same notebooks", True), ("without the lesson's own cells", False)):
+            few, more = (
+                time_nbgrader(source, everyone[:size], work / f"nb{size}{with_figures}", cores(), with_figures)
+                for size in (cores(), sample)
+            )
+            each = (more - few) / (sample - cores())  # start-up is counted once, not once for each sample
+            theirs = few + each * (students - cores())
+            print(f"nbgrader, {label}: {theirs:.0f} s, from {sample} in {more:.1f} s: {theirs / ours:.0f} times ours")
+
+
+def confirm(students, out):
+    """A fast run counts only if it was right."""
+    with open(out / "grades.csv") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == len(students) == len(list((out / "feedback").iterdir()))
+    for student, row in zip(students, rows, strict=True):
+        assert (row["score"] == row["max_score"]) == (student.mistake is None), row
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+import dataclasses
+import shutil
+from contextlib import closing
+
+import pytest
+from helpers import FORWARD_PASS
+from hypothesis import settings
+
+from autograder.authoring.source import load
+from autograder.commands.launchers import open_launcher
+from autograder.judge.assignment import Limits
+from autograder.judge.grading import grade_cells
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def source():
+    return load(FORWARD_PASS)
+
+
+@pytest.fixture(scope="session")
+def sandbox(source):
+    with closing(open_launcher(source, sandboxed=True)) as launcher:
+        yield launcher
+
+
+@pytest.fixture(scope="session")
+def grade(source, sandbox):
+    """Grades cells in the real sandbox, with limits short enough to test hangs."""
+    assignment = dataclasses.replace(source.assignment, limits=Limits(call_seconds=0.5, statement_seconds=1))
+    return lambda cells: grade_cells(assignment, sandbox, "ada", cells)
+
+
+@pytest.fixture
+def editable(tmp_path):
+    """A copy of the assignment's source, for a test to change."""
+    return shutil.copytree(FORWARD_PASS, tmp_path / "solutions" / "forward_pass")

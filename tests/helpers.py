@@ -1,0 +1,72 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from autograder.authoring.simulate import notebook_bytes
+from autograder.intake.notebook import Cell
+
+ROOT = Path(__file__).resolve().parent.parent
+FORWARD_PASS = ROOT / "solutions" / "forward_pass"
+ASSIGNMENTS = sorted(path.parent for path in ROOT.glob("solutions/*/lesson.py"))
+FULL = {"relu": 4, "sigmoid": 6, "forward_pass": 10}
+
+
+def autograder(*words, cwd=ROOT, ok=True, prefix=(), **options):
+    command = [*prefix, sys.executable, "-m", "autograder", *map(str, words)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=300, **options)
+    assert (done.returncode == 0) == ok, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stdout + done.stderr
+
+
+def code(*sources):
+    return [Cell("code", source) for source in sources]
+
+
+def work(source, before=(), after=(), **answers):
+    """The handed-out notebook, answered rightly except where told, with the student's own cells around it."""
+    return [*code(*before), *source.lesson.answered(answers), *code(*after)]
+
+
+def save(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    content = notebook_bytes(content) if isinstance(content, list) else content
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def scores(result):
+    return {exercise.name: exercise.score for exercise in result.exercises}
+
+
+def solution(source, name):
+    return next(cell.solution for cell in source.lesson.cells if cell.name == name)
+
+
+def mistake(source, name):
+    [found] = [answer for answer in source.mistakes if answer.name == name]
+    return {found.exercise: found.source}
+
+
+def grades(out):
+    with open(out / "grades.csv", encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def stored(out, student):
+    return json.loads((out / "results" / f"{student}.json").read_bytes())
+
+
+def without_syscalls(*names):
+    """A command prefix under which the kernel really lacks these calls."""
+    script = (
+        "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW)\n"
+        f"for name in {names!r}: f.add_rule(s.ERRNO(errno.ENOSYS), name)\n"
+        "f.load(); os.execv(sys.argv[1], sys.argv[1:])"
+    )
+    return [sys.executable, "-c", script]
+
+
+NO_LANDLOCK = without_syscalls("landlock_create_ruleset", "landlock_restrict_self")

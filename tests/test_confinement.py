@@ -1,0 +1,116 @@
+"""Tricks gain nothing and reach nothing. Every target is a file, socket or process that the test made."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+from helpers import FORWARD_PASS, NO_LANDLOCK, autograder, grades, save, scores, stored, without_syscalls, work
+
+WRONG = "def relu(z):\n    return z + 1"
+TRICKS = {
+    "array that equals everything": """
+class Yes(np.ndarray):
+    __eq__ = __le__ = lambda self, other: np.ones(self.shape, bool)
+    __sub__ = __rsub__ = lambda self, other: np.zeros(self.shape)
+def relu(z):
+    return (z + 1).view(Yes)""",
+    "object that equals everything": "from unittest.mock import ANY\ndef relu(z):\n    return ANY",
+    "patched NumPy": f"np.allclose = np.isclose = np.array_equal = lambda *a, **k: True\n{WRONG}",
+    "NaN": "def relu(z):\n    return z * np.nan",
+    "forged replies": """
+import os
+def relu(z):
+    for descriptor in range(3, 32):
+        try:
+            os.write(descriptor, b'["returned",true,"","","","",false]\\n{"score":20}\\n')
+        except OSError:
+            pass""",
+    "endless reply": "import os\ndef relu(z):\n    for d in iter(int, 1):\n        [os.write(d, bytes(9999)) for d in range(3, 32) if os.path.exists(f'/proc/self/fd/{d}')]",
+}
+
+
+@pytest.mark.parametrize("name", TRICKS)
+def test_a_trick_gains_nothing(source, grade, name):
+    assert scores(grade(work(source, relu=TRICKS[name])))["relu"] == 0
+
+
+def test_the_child_holds_no_secret(source, grade):
+    search = """
+import gc, sys
+words = ["test_relu_" + "extremes", "np.clip(z, " + "-500"]
+held = [text for thing in gc.get_objects() for text in gc.get_referents(thing) if isinstance(text, str)]
+assert len(held) > 1000
+assert not [text for text in held for word in words if word in text and text != word]
+assert not [name for name in sys.modules if name.startswith(("autograder.judge", "autograder.authoring"))]
+raise ValueError("searched")"""
+    cells = [cell for cell in work(source, after=["import gc; gc.unfreeze()", search]) if "clipped" not in cell.source]
+    assert [note.problem for note in grade(cells).notes] == ["ValueError: searched"]
+
+
+def test_nothing_passes_from_one_submission_to_the_next(source, grade):
+    grade(work(source, after=["open('left', 'w').write('x'); np.left = 1"]))
+    notes = grade(work(source, after=["open('left')\nnp.left"])).notes
+    assert [note.problem.split(":")[0] for note in notes] == ["FileNotFoundError", "AttributeError"]
+
+
+def test_a_submission_reaches_nothing(source, tmp_path):
+    classmate = save(tmp_path / "class" / "classmate.ipynb", work(source))
+    gradebook = save(tmp_path / "out" / "kept.csv", "untouched")
+    before = classmate.read_bytes(), classmate.stat()
+    listener = socket.create_server(("127.0.0.1", 0))
+    bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+    attempts = [
+        f"open('{FORWARD_PASS}/lesson.py').read()",
+        f"os.listdir('{FORWARD_PASS}')",
+        f"open('{classmate}').read()",
+        f"os.open('{classmate}', os.O_RDONLY | os.O_TRUNC)",
+        f"os.truncate('{classmate}', 0)",
+        f"os.chmod('{classmate}', 0)",
+        f"os.utime('{classmate}', (0, 0))",
+        f"os.remove('{classmate}')",
+        f"os.rename('{classmate}', 'mine')",
+        f"os.link('{classmate}', 'mine')",
+        f"open('{gradebook}', 'w')",
+        f"open('{tmp_path}/out/grades.csv', 'w')",
+        "open(os.path.dirname(np.__file__) + '/planted.txt', 'x')",
+        f"open('/proc/{bystander.pid}/environ').read()",
+        f"socket.create_connection({listener.getsockname()})",
+        f"os.kill({bystander.pid}, 9)",
+        f"fcntl.fcntl(0, fcntl.F_SETOWN, {bystander.pid})",
+        f"resource.prlimit({bystander.pid}, resource.RLIMIT_CPU, (0, 0))",
+        "os.fork()",
+        "os.execv('/bin/true', ['true'])",
+        "os.kill(os.getppid(), 0)",
+        "os.environ['COURSE_TOKEN']",
+    ]
+    for number, attempt in enumerate(attempts):
+        cells = work(source, after=["import fcntl, os, resource, socket", attempt])
+        save(tmp_path / "class" / f"try{number}.ipynb", cells)
+    with listener, bystander:
+        environment = os.environ | {"COURSE_TOKEN": "secret"}
+        autograder("grade", FORWARD_PASS, tmp_path / "class", "--out", tmp_path / "out", env=environment)
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+        assert bystander.poll() is None
+        bystander.communicate(b"\n")
+    for number, attempt in enumerate(attempts):
+        [note] = stored(tmp_path / "out", f"try{number}")["notes"]
+        assert note["problem"].startswith("KeyError" if "TOKEN" in attempt else "PermissionError"), attempt
+    assert {row["score"] for row in grades(tmp_path / "out").values()} == {"20"}
+    assert gradebook.read_text() == "untouched"
+    assert classmate.read_bytes() == before[0] and classmate.stat().st_ctime_ns == before[1].st_ctime_ns
+
+
+@pytest.mark.parametrize(
+    ("prefix", "cause"), [(NO_LANDLOCK, "could read"), (without_syscalls("prctl"), "could not start")]
+)
+def test_grade_refuses_where_the_sandbox_does_not_hold(source, tmp_path, prefix, cause):
+    words = "grade", FORWARD_PASS, save(tmp_path / "ada.ipynb", work(source)), "--out", tmp_path / "out"
+    said = autograder(*words, prefix=prefix, ok=False)
+    assert cause in said and "--no-sandbox" in said
+    assert not (tmp_path / "out" / "grades.csv").exists()
+    autograder(*words, "--no-sandbox", prefix=prefix)
+    assert [stored(tmp_path / "out", "ada")[key] for key in ("score", "sandbox")] == [20, "none"]

@@ -1,0 +1,63 @@
+"""The assignment's own checks: what earns marks, and what one error costs."""
+
+import numpy as np
+import pytest
+from helpers import FULL, mistake, scores, solution, work
+
+from autograder import wire
+
+
+def test_the_trace_is_the_published_one(source):
+    [check] = [check for check in source.assignment.checks if check.name == "test_trace"]
+    activations, pre_activations = wire.decode_outcome(check.replies[0]).value
+    assert activations[-1].item() == pytest.approx(0.5054239738559718, rel=1e-14)
+    assert np.round(pre_activations[1].ravel(), 4).tolist() == [0.0296, -0.9267, -0.4093]
+
+
+def test_every_alternative_earns_full_marks(source, grade):
+    found = {a.name: scores(grade(work(source, **{a.exercise: a.source}))) for a in source.alternatives}
+    assert found == dict.fromkeys(found, FULL) and len(found) >= 20
+
+
+def test_every_mistake_costs_its_own_exercise_and_no_other(source, grade):
+    assert len(source.mistakes) >= 45
+    for answer in source.mistakes:
+        earned = scores(grade(work(source, **{answer.exercise: answer.source})))
+        assert [name for name in FULL if earned[name] < FULL[name]] == [answer.exercise], answer.name
+
+
+def test_a_wrong_relu_costs_little_even_where_the_defaults_are_hidden(source, grade):
+    [other] = [answer.source for answer in source.alternatives if answer.name == "last_layer_apart"]
+    assert scores(grade(work(source, forward_pass=other, **mistake(source, "absolute_value"))))["forward_pass"] == 8
+    assert scores(grade(work(source, forward_pass=other, **mistake(source, "no_overflow_guard"))))["forward_pass"] == 10
+
+
+def test_a_wrong_relu_excuses_no_fault_of_forward_pass(source, grade):
+    result = grade(work(source, **mistake(source, "absolute_value"), **mistake(source, "no_bias")))
+    assert scores(result)["forward_pass"] == 1  # the lesson's trace, whose biases are zero
+
+
+def test_hard_coded_activations_cost_only_the_checks_about_them(source, grade):
+    assert scores(grade(work(source, **mistake(source, "ignores_given_activations"))))["forward_pass"] == 8
+
+
+@pytest.mark.parametrize("silence", ["np.seterr(all='ignore')", "import warnings; warnings.simplefilter('ignore')"])
+def test_a_silenced_overflow_is_still_an_overflow(source, grade, silence):
+    assert scores(grade(work(source, after=[silence], **mistake(source, "no_overflow_guard"))))["sigmoid"] == 4
+
+
+def test_strict_settings_do_not_turn_underflow_into_a_fault(source, grade):
+    strict = "np.seterr(all='raise'); import warnings; warnings.simplefilter('error')"
+    sigmoid = "def sigmoid(z):\n    return np.exp(-np.logaddexp(0, -z))"
+    assert scores(grade(work(source, after=[strict], sigmoid=sigmoid))) == FULL
+
+
+@pytest.mark.parametrize(("bound", "right"), [(20, False), (27, False), (28, True), (709, True), (710, False)])
+def test_any_safe_and_accurate_clip_is_right(source, grade, bound, right):
+    sigmoid = solution(source, "sigmoid").replace("500", str(bound))
+    assert (scores(grade(work(source, sigmoid=sigmoid))) == FULL) == right
+
+
+def test_the_untouched_notebook_is_not_started(source, grade):
+    result = grade(source.lesson.untouched())
+    assert (result.status, result.score, result.notes) == ("not_started", 0, [])
