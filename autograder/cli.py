@@ -38,15 +38,18 @@ def main() -> None:
 
 @main.command()
 @click.argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1, type=FOLDER)
-def build(assignments: tuple[Path, ...]) -> None:
+@click.option("--standalone", is_flag=True, help="Write one notebook that needs no other file, for Colab and Kaggle.")
+def build(assignments: tuple[Path, ...], standalone: bool) -> None:
     """Write the student notebook and the executed solution."""
-    from .authoring.build import build
+    from .authoring.build import build, build_standalone
     from .authoring.source import load
 
     for folder in assignments or every_assignment():
         source = load(folder)
         beside = source.folder.parent.parent if source.folder.parent.name == "solutions" else Path.cwd()
-        for path in build(source, beside / "assignments" / source.assignment.name):
+        for path in (build_standalone if standalone else build)(
+            source, beside / "assignments" / source.assignment.name
+        ):
             click.echo(f"Wrote {os.path.relpath(path)}")
 
 
@@ -74,6 +77,18 @@ def demo(assignment: Path | None, out: Path, students: int, sandboxed: bool) -> 
 
     folder = assignment or min(every_assignment(), key=lambda folder: folder.name != "forward_pass")
     demo.run(folder, out / folder.resolve().name, students, sandboxed)
+
+
+@main.command()
+@click.argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1, type=FOLDER)
+@sandbox_option
+def verify(assignments: tuple[Path, ...], sandboxed: bool) -> None:
+    """Prove the checks against mistakes, alternatives and mutants."""
+    from .commands import verify
+
+    proved = [verify.run(folder, sandboxed) for folder in assignments or every_assignment()]
+    if not all(proved):
+        raise SystemExit(1)
 
 
 def every_assignment() -> list[Path]:

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -31,7 +32,9 @@ def comparable(name, data):
 def test_what_is_committed_is_not_stale(folder):
     """If this fails, run `autograder build`."""
     source, release = load(folder), ROOT / "assignments" / folder.name
-    paths = [path for path in release.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    paths = [
+        path for path in release.rglob("*") if path.is_file() and not re.search("__pycache__|_standalone", str(path))
+    ]
     committed = {path.relative_to(release).as_posix(): comparable(path.name, path.read_bytes()) for path in paths}
     assert committed == {name: comparable(name, data) for name, data in release_files(source).items()}
     nbformat.validate(nbformat.read(release / f"{folder.name}.ipynb", 4))

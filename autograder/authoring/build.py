@@ -4,27 +4,42 @@ import tempfile
 from pathlib import Path
 
 from ..files import write_whole
+from ..intake.notebook import Cell
 from ..judge.checks import fault_in
 from ..judge.marking import mark, run_check
+from ..student.bundle import unpack
 from . import notebooks, support
 from .leaks import refuse_leaks
+from .recording import make_bundle
 from .source import Source, run_answers
 
 
-def release_files(source: Source) -> dict[str, bytes]:
+def release_files(source: Source, standalone: bool = False) -> dict[str, bytes]:
     """Everything that a student gets, proved and free of leaks, by its path in the release folder."""
     _prove(source)
-    cells, own, data = source.lesson.untouched(), support.own_files(source), data_files(source)
+    cells, own, data = source.lesson.untouched(), make_bundle(source), data_files(source)
     texts = {f"cell {number} of the notebook": cell.source for number, cell in enumerate(cells, start=1)}
     refuse_leaks(source, texts | own | {name: raw.decode(errors="replace") for name, raw in data.items()})
-    notebook = notebooks.to_bytes(notebooks.new_notebook(cells))
-    return {f"{source.assignment.name}.ipynb": notebook, **support.support_files(own), **data}
+    _prove_bundle(source, own)
+    name, beside = f"{source.assignment.name}.ipynb", support.support_files(own) | data
+    if not standalone:
+        return {name: notebooks.to_bytes(notebooks.new_notebook(cells)), **beside}
+    first = next(index for index, cell in enumerate(cells) if cell.kind == "code")
+    notebook = notebooks.new_notebook([*cells[:first], Cell("code", support.unpacking_cell(beside)), *cells[first:]])
+    notebook.cells[first].metadata = {"cellView": "form", "jupyter": {"source_hidden": True}}  # folded away
+    return {name: notebooks.to_bytes(notebook)}
 
 
 def data_files(source: Source) -> dict[str, bytes]:
     paths = sorted(path for path in (source.folder / "data").rglob("*") if path.is_file())
     names = {path.relative_to(source.folder).as_posix(): path for path in paths}
     return {name: path.read_bytes() for name, path in names.items() if "/." not in name}
+
+
+def build_standalone(source: Source, destination: Path) -> list[Path]:
+    [notebook] = release_files(source, standalone=True).values()
+    write_files(destination, {f"{source.assignment.name}_standalone.ipynb": notebook})
+    return [destination / f"{source.assignment.name}_standalone.ipynb"]
 
 
 def build(source: Source, destination: Path) -> list[Path]:
@@ -58,3 +73,11 @@ def _prove(source: Source) -> None:
     for verdict in mark(assignment, run_answers(lesson, assignment.handout, assignment.handout.stubs)):
         if not verdict.failure:
             raise fault_in(verdict.check, f"the untouched stub passes {verdict.check.name}")
+
+
+def _prove_bundle(source: Source, bundle: dict[str, str]) -> None:
+    """Cut loose from the rest of checks.py, each public check still asks what it asked."""
+    asked = {check.name: check.requests for check in unpack(bundle, source.folder).checks}
+    for check in source.assignment.checks:
+        if check.public and asked[check.name] != check.requests:
+            raise fault_in(check, f"{check.name} makes other inputs when it runs alone: make them inside the check")

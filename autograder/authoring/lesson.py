@@ -9,21 +9,25 @@ from pathlib import Path
 from .. import markers
 from ..errors import AuthorError, UserError
 from ..intake.notebook import Cell, Unreadable, read_cells, split_script
+from ..intake.written import LABEL, PLACEHOLDER
 from ..judge.assignment import Exercise, Question
 from ..judge.handout import PLOTTING, Handout
 from . import stubs
 from .syntax import imports_from, is_marker, marker_arguments, names_bound, parse, read_source, span
 
-ANSWER_LABEL = "**Your answer ({name}):**"
-ANSWER_PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 MARKERS = ("exercise", "written")
-TOOLS = "from selfcheck import ready"
+TOOLS = "from selfcheck import check, check_saved_file, ready"
+HAND_IN = """\
+## Before you hand in
+
+**Save the notebook**, then run the cell below. It checks the saved file in a fresh process, as the grader will, \
+and warns you if that differs from what you have been running. Hand in this one `.ipynb` file."""
 _COMMENTED_MAGIC = re.compile(r"(?m)^(?=[%!]\w)")
 
 
 @dataclass
 class LessonCell:
-    role: str  # prose, setup, tools, given, exercise or written
+    role: str  # prose, setup, given, exercise or written; or ours: tools, check, closing or last_check
     student: str
     solution: str
     line: int = 1
@@ -31,7 +35,7 @@ class LessonCell:
 
     @property
     def kind(self) -> str:
-        return "markdown" if self.role in ("prose", "written") else "code"
+        return "markdown" if self.role in ("prose", "written", "closing") else "code"
 
 
 @dataclass
@@ -72,7 +76,12 @@ def read_lesson(folder: Path) -> Lesson:
             lesson.cells.append(LessonCell("prose", cell.source, cell.source, line))
     if not lesson.exercises:
         raise AuthorError(path, 1, "no cell is marked with @exercise(points=...)")
+    lesson.cells += [_ours("closing", HAND_IN), _ours("last_check", "check_saved_file()")]
     return lesson
+
+
+def _ours(role: str, source: str, line: int = 1) -> LessonCell:
+    return LessonCell(role, source, source, line)
 
 
 def _raw_cells(path: Path) -> list[tuple[int, Cell]]:
@@ -95,6 +104,7 @@ def _add_code(lesson: Lesson, source: str, line: int) -> None:
     if found := stubs.read_exercise(source, tree, lesson.path, line):
         exercise, stub, solution = found
         _add_named(lesson, LessonCell("exercise", stub, _without_markers(solution), line, exercise.name))
+        lesson.cells.append(_ours("check", f'check("{exercise.name}")', line))
         lesson.exercises[exercise.name] = exercise
     elif isinstance(last, ast.Expr) and is_marker(last.value, "written"):
         _add_question(lesson, last.value, line)
@@ -104,7 +114,7 @@ def _add_code(lesson: Lesson, source: str, line: int) -> None:
         if source:
             lesson.cells.append(LessonCell("setup" if first else "given", source, source, line))
         if first:
-            lesson.cells.append(LessonCell("tools", TOOLS, TOOLS, line))
+            lesson.cells.append(_ours("tools", TOOLS, line))
 
 
 def _refuse_misspelt_markers(tree: ast.Module, path: Path, line: int) -> None:
@@ -121,9 +131,9 @@ def _add_question(lesson: Lesson, marker: ast.expr, line: int) -> None:
     options = marker_arguments(marker, markers.written, lesson.path, line)
     if not lesson.cells or lesson.cells[-1].role != "prose":
         raise AuthorError(lesson.path, line, "written() goes right below the Markdown cell that asks it")
-    name, label = options["name"], ANSWER_LABEL.format(name=options["name"])
+    name, label = options["name"], LABEL.format(name=options["name"])
     question = Question(name, stubs.points(options, lesson.path, line), lesson.cells[-1].student)
-    texts = f"{label}\n\n{ANSWER_PLACEHOLDER}", f"{label}\n\n{options['answer']}"
+    texts = f"{label}\n\n{PLACEHOLDER}", f"{label}\n\n{options['answer']}"
     _add_named(lesson, LessonCell("written", *texts, line, name))
     lesson.questions.append(question)
 
@@ -171,4 +181,5 @@ def make_handout(lesson: Lesson) -> Handout:
         sorted(plotting_names),
         {cell.name: cell.student for cell in lesson.of("exercise")},
         [cell.student for cell in lesson.cells if cell.kind == "code" and cell.role != "exercise"],
+        [cell.student for cell in lesson.cells if cell.role in ("prose", "closing")],
     )

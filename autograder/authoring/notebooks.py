@@ -48,7 +48,7 @@ def execute(notebook: Any, lesson: Lesson, folder: Path) -> None:
     client = NotebookClient(
         notebook, manager, timeout=300, allow_errors=True, record_timing=False, coalesce_streams=True
     )
-    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    environment = {name: value for name, value in os.environ.items() if name not in ("MPLBACKEND", "JPY_SESSION_NAME")}
     client.execute(cwd=str(folder), env=environment, cleanup_kc=True)
     notebook.metadata = METADATA
     for cell, source in zip(notebook.cells, lesson.cells, strict=True):

@@ -27,7 +27,16 @@ class LimitSettings(Section, frozen=True):
     memory_mb: Annotated[int, msgspec.Meta(ge=50)] = Limits.memory_mb
 
 
+class Equivalent(Section, frozen=True):
+    """A mutant of the reference that is right after all."""
+
+    exercise: str
+    mutant: str
+    reason: Annotated[str, msgspec.Meta(pattern=r"\w")]
+
+
 class Settings(Section, frozen=True):
+    equivalent: tuple[Equivalent, ...] = ()
     tolerance: ToleranceSettings = ToleranceSettings()
     limits: LimitSettings = LimitSettings()
 

@@ -1,5 +1,6 @@
 """Loads an assignment's source folder: the lesson, its checks, and its known answers."""
 
+import inspect
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +12,7 @@ from msgspec.structs import asdict
 from .. import markers
 from ..errors import AuthorError
 from ..judge import local
-from ..judge.assignment import Assignment, Check, Limits, Tolerance
+from ..judge.assignment import Assignment, Check, Limits, Mistake, Tolerance
 from ..judge.checks import collect_checks, fault_in, rehearse, run_module
 from ..judge.handout import PLOTTING, Handout
 from ..judge.marking import Ask
@@ -56,7 +57,30 @@ def load(folder: Path) -> Source:
         data_folder(folder),
     )
     rehearse(assignment)
-    return Source(folder, lesson, settings, assignment, read_answers(lesson, markers.mistake))
+    mistakes = read_answers(lesson, markers.mistake)
+    assignment.mistakes = [_known_mistake(lesson, assignment, answer) for answer in mistakes]
+    assignment.rules = _read_rules(lesson)
+    return Source(folder, lesson, settings, assignment, mistakes)
+
+
+def _known_mistake(lesson: Lesson, assignment: Assignment, answer: Answer) -> Mistake:
+    @cache
+    def replies() -> dict[str, list[bytes]]:
+        checks = sorted(assignment.checks_for(answer.exercise), key=lambda check: not check.public)
+        ask = run_answers(lesson, assignment.handout, {answer.exercise: answer.source})
+        return {check.name: ask([check.requests])[0] for check in checks}
+
+    return Mistake(answer.name, answer.exercise, answer.hint, replies)
+
+
+def _read_rules(lesson: Lesson) -> dict[str, Any]:
+    path = lesson.path.with_name("rules.py")
+    rules = run_module(read_source(path), path) if path.exists() else {}
+    for function in filter(inspect.isfunction, rules.values()):
+        for name in [*getattr(function, "rule_for", ()), *getattr(function, "picture_for", ())]:
+            if name not in ("*", *lesson.exercises):
+                raise AuthorError(path, function.__code__.co_firstlineno, unknown_exercise(lesson, name))
+    return rules
 
 
 def run_answers(lesson: Lesson, handout: Handout, replaced: dict[str, str]) -> Ask:

@@ -58,6 +58,14 @@ class Check:
 
 
 @dataclass
+class Mistake:
+    name: str
+    exercise: str
+    hint: str
+    replies: Callable[[], dict[str, list[bytes]]]  # to each check's usual requests; worked out when first needed
+
+
+@dataclass
 class Assignment:
     name: str
     title: str
@@ -69,7 +77,8 @@ class Assignment:
     tolerance: Tolerance
     limits: Limits
     data: Path | None = None
-    mistakes: list[Any] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+    rules: dict[str, Any] = field(default_factory=dict)  # what rules.py defines
 
     def checks_for(self, exercise: str) -> list[Check]:
         return [check for check in self.checks if check.needs[0] == exercise]

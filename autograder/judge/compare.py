@@ -1,5 +1,6 @@
 """Finds the first difference between two values in the order that a tutor would: type, shape, values."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -134,3 +135,22 @@ def _tell_apart(got: Any, expected: Any) -> tuple[str, str]:
         return str(got), str(expected)
     spellings = [(f"{got.item():.{digits}g}", f"{expected.item():.{digits}g}") for digits in (4, 8, 12, 17)]
     return next((pair for pair in spellings if pair[0] != pair[1]), spellings[-1])
+
+
+def fingerprint(value: Any) -> str:
+    """Equal for values that agree to about ten digits."""
+    return hashlib.sha256(repr(_coarse(value)).encode()).hexdigest()[:16]
+
+
+def _coarse(value: Any) -> Any:
+    if isinstance(value, (list, tuple)):
+        return [_coarse(item) for item in value]
+    if isinstance(value, dict):
+        return _coarse(list(value.items()))
+    if isinstance(value, (np.ndarray, float)):
+        array = np.asarray(value)
+        with np.errstate(all="ignore"):
+            fraction, exponent = np.frexp(array.real.astype(float))
+            rounded = np.ldexp(np.rint(fraction * 2**34), exponent - 34) + 0.0  # and no negative zero
+        return array.shape, array.dtype.kind, array.dtype == np.float32, rounded.tobytes()
+    return sorted(map(repr, value)) if isinstance(value, set) else value

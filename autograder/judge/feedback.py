@@ -1,25 +1,26 @@
 """Turns verdicts into an exercise's result. Of a hidden check, only the author's own words get through."""
 
-from .assignment import Assignment
+from .assignment import Assignment, Exercise
+from .compare import fingerprint
+from .diagnosis import Finding, diagnose, illustrate
+from .evidence import Evidence
 from .marking import Verdict
 from .result import CheckResult, ExerciseResult, Feedback, total
 from .session import Loaded
 
+_NO_CALL_WAS_MADE = ("undefined", "unstarted")
+
 
 def exercise_results(assignment: Assignment, verdicts: list[Verdict], loaded: Loaded) -> list[ExerciseResult]:
+    failed = {verdict.check.needs[0] for verdict in verdicts if verdict.failure}
     results = []
     for exercise in assignment.exercises.values():
-        own = [verdict for verdict in verdicts if verdict.check.needs[0] == exercise.name]
-        if not own:
-            continue
-        checks = [_check_result(verdict) for verdict in own]
-        scores = total([check.score for check in checks]), total([check.max_score for check in checks])
-        result = ExerciseResult(exercise.name, *scores, checks)
-        if first := next((verdict for verdict in own if verdict.failure), None):
-            assert first.failure
-            result.started = first.failure.kind != "unstarted"
-            result.feedback = _lead_message(first)
-        results.append(result)
+        if own := [verdict for verdict in verdicts if verdict.check.needs[0] == exercise.name]:
+            checks = [_check_result(verdict) for verdict in own]
+            scores = total([check.score for check in checks]), total([check.max_score for check in checks])
+            results.append(ExerciseResult(exercise.name, *scores, checks))
+            if exercise.name in failed:
+                _explain(results[-1], _evidence(assignment, exercise, own, loaded), failed)
     return results
 
 
@@ -29,12 +30,34 @@ def _check_result(verdict: Verdict) -> CheckResult:
     return CheckResult(check.name, check.title, check.public, passed, check.points * passed, check.points, message)
 
 
-def _lead_message(verdict: Verdict) -> Feedback:
-    check, failure = verdict.check, verdict.failure
-    assert failure
-    if not check.public:
-        return Feedback(check.title, public=False, hint=check.advice)
-    feedback = Feedback(check.title, public=True, difference=str(failure), hint=check.advice)
-    if failure.call and failure.kind not in ("undefined", "unstarted"):
-        feedback.called, feedback.where = str(failure.call), failure.call.outcome.where
-    return feedback
+def _evidence(assignment: Assignment, exercise: Exercise, verdicts: list[Verdict], loaded: Loaded) -> Evidence:
+    """Public checks alone where they suffice, so that the grader says just what the student's check cell said."""
+    public = [verdict for verdict in verdicts if verdict.check.public]
+    return Evidence(assignment, exercise, public if any(v.failure for v in public) else verdicts, loaded)
+
+
+def _explain(result: ExerciseResult, seen: Evidence, failed: set[str]) -> None:
+    check = seen.first.check
+    feedback = result.feedback = Feedback(check.title, check.public, hint=check.advice)
+    blockers = [failed.intersection(verdict.check.needs[1:]) for verdict in seen.verdicts if verdict.failure]
+    if all(blockers) and len(blockers) < len(seen.verdicts):
+        names = " and ".join(sorted(set().union(*blockers)))
+        result.mistake = "earlier_exercise"
+        feedback.hint = f"This looks like it fails only because of your {names}. Mend that first, then check again."
+        return
+    finding = diagnose(seen)
+    result.started = seen.kind != "unstarted" or bool(finding)
+    result.code = seen.code
+    if finding:
+        result.mistake, feedback.hint = finding.name, _sentence(finding, check.public)
+    elif result.started:
+        result.behaviour = fingerprint([(call.outcome.error, call.got) for call in seen.calls])
+    if check.public:
+        feedback.difference = str(seen.failure)
+        if seen.failure.call and seen.kind not in _NO_CALL_WAS_MADE:
+            feedback.called, feedback.where = str(seen.call), seen.call.outcome.where
+            feedback.picture = illustrate(seen)
+
+
+def _sentence(finding: Finding, with_detail: bool) -> str:
+    return f"This looks like a version that {finding.hint} {finding.detail * with_detail}".strip()

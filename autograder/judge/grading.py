@@ -5,10 +5,11 @@ from contextlib import closing
 from typing import Protocol
 
 from ..intake.notebook import Cell
+from ..intake.written import find_answer
 from .assignment import Assignment
 from .feedback import exercise_results
 from .marking import mark
-from .result import Result, total
+from .result import Result, WrittenAnswer, total
 from .session import Session
 from .watch import Child
 
@@ -40,7 +41,14 @@ def grade_cells(assignment: Assignment, launcher: Launcher, student: str, cells:
         reason = f"It defines none of {names}. It may be work for another assignment."
         return ungraded(assignment, student, "unreadable", reason)
     exercises = exercise_results(assignment, verdicts, loaded)
-    result = ungraded(assignment, student, "graded" if any(e.started for e in exercises) else "not_started", "")
+    handed_out = assignment.handout.prose + assignment.handout.skipped
+    written = [
+        WrittenAnswer(question.name, question.points, find_answer(cells, question.name, question.prompt, handed_out))
+        for question in assignment.questions
+    ]
+    started = any(exercise.started for exercise in exercises) or any(answer.text for answer in written)
+    result = ungraded(assignment, student, "graded" if started else "not_started", "")
+    result.written = written
     result.score = total([exercise.score for exercise in exercises])
     result.exercises, result.notes, result.sandbox = exercises, loaded.notes, launcher.name
     return result

@@ -19,6 +19,7 @@ class Handout:
     plotting_names: list[str]  # given names that need Matplotlib, such as a drawing helper
     stubs: dict[str, str]
     skipped: list[str]  # every cell that need not run while it is unchanged
+    prose: list[str]
 
     def program(self, cells: list[Cell]) -> tuple[Program, bool]:
         """What to run, and whether it needs Matplotlib."""

@@ -5,7 +5,11 @@ import sys
 from pathlib import Path
 
 # Only what Python and NumPy need in order to start.
-INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT", *(["PATH"] if os.name == "nt" else []))
+INHERITED = (
+    "LD_LIBRARY_PATH",
+    "OPENBLAS_CORETYPE",
+    *(["PATH", "SYSTEMROOT", "USERPROFILE", "WINDIR"] if os.name == "nt" else []),
+)
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )

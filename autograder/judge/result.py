@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from ..pictures import Picture
+
 
 @dataclass
 class CheckResult:
@@ -24,6 +26,7 @@ class Feedback:
     difference: str = ""
     where: str = ""
     hint: str = ""
+    picture: Picture | None = None
 
 
 @dataclass
@@ -35,6 +38,15 @@ class ExerciseResult:
     mistake: str | None = None
     started: bool = True
     feedback: Feedback | None = None
+    code: str = ""  # the student's own, when it is wrong
+    behaviour: str = ""  # equal for undiagnosed answers that did the same on every call
+
+
+@dataclass
+class WrittenAnswer:
+    name: str
+    max_score: float
+    text: str
 
 
 @dataclass
@@ -57,6 +69,7 @@ class Result:
     sha256: str = ""
     sandbox: str = ""
     exercises: list[ExerciseResult] = field(default_factory=list)
+    written: list[WrittenAnswer] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     format: int = 1
 

@@ -1,8 +1,11 @@
 """One exercise's feedback, as HTML and as text. The feedback page, the check cell and every platform use it."""
 
+from collections.abc import Callable
 from html import escape
 
 from ..judge.result import CheckResult, ExerciseResult, Feedback
+from ..pictures import Picture
+from .drawing import as_svg
 
 STYLE = """\
 .ag{border-left:5px solid #b3261e;padding:.1em 0 .1em .9em;margin:.8em 0;line-height:1.45;overflow-wrap:anywhere}
@@ -36,7 +39,7 @@ def as_html(result: ExerciseResult, heading: str) -> str:
     return f'<section class="ag ag-{state}">{heading}{body}</section>'
 
 
-def lead_html(feedback: Feedback) -> str:
+def lead_html(feedback: Feedback, draw: Callable[[Picture], str] = as_svg) -> str:
     parts = [f"<p><b>{_not_yet(feedback)}</b> {escape(feedback.check)}</p>"]
     if feedback.called:
         parts.append(f"<p>Called <code>{escape(feedback.called)}</code></p>")
@@ -47,6 +50,9 @@ def lead_html(feedback: Feedback) -> str:
     ):
         if text:
             parts.append(template.format(escape(text)))
+    if picture := feedback.picture:
+        caption = f'<figcaption aria-hidden="true">{escape(picture.caption)}</figcaption>'  # the picture's own label
+        parts.append(f"<figure>{draw(picture)}{caption}</figure>")
     return "".join(parts)
 
 
@@ -69,7 +75,7 @@ def lead_text(feedback: Feedback) -> str:
         feedback.where,
         feedback.hint,
     )
-    return "\n".join(filter(None, parts))
+    return "\n".join(filter(None, (*parts, feedback.picture.caption if feedback.picture else "")))
 
 
 def _not_yet(feedback: Feedback) -> str:

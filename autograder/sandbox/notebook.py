@@ -6,9 +6,9 @@ import ast
 import dis
 import linecache
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from . import cells, stubs, tracebacks
@@ -76,6 +76,7 @@ class Notebook:
         self._stand_in_for_missing_answers()
         self._retry()
         self._stand_in_for_missing_answers()
+        refresh_defaults(self.namespace, self.program.stubs)
         # A failed definition comes first, so that a long list of other errors cannot crowd it out.
         notes = [[self._exercise_of(failure), failure.error, failure.where] for failure in self.failures]
         return {
@@ -191,6 +192,18 @@ class Notebook:
     def _exercise_of(self, failure: _Failure) -> str:
         match = re.match(r"(?:def|class)\s+(\w+)|(\w+)\s*=", failure.source)
         return name if match and (name := match[1] or match[2]) in self.program.stubs else ""
+
+
+def refresh_defaults(namespace: dict[str, Any], exercises: Collection[str]) -> None:
+    """A default such as `f=relu` is fixed when its def runs. Students mean their latest relu, so give them that."""
+
+    def latest(default: object) -> object:
+        outdated = isinstance(default, FunctionType) and default.__qualname__ in exercises
+        return namespace.get(default.__qualname__, default) if outdated else default  # type: ignore[attr-defined]
+
+    for function in map(namespace.get, exercises):
+        if isinstance(function, FunctionType) and function.__defaults__:
+            function.__defaults__ = tuple(map(latest, function.__defaults__))
 
 
 def _names(code: CodeType, *operations: str) -> set[str]:

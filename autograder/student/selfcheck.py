@@ -1,19 +1,89 @@
 """The functions that a handed-out notebook calls."""
 
-import json
 import pkgutil
 import sys
+from functools import cache
+from html import escape
+from pathlib import Path
 
+from ..judge.assignment import Assignment
+from ..judge.grading import grade_cells
+from ..judge.result import ExerciseResult
+from ..judge.spawned import Spawner
+from ..judge.watch import SandboxLost
+from ..reports import fragments
 from ..sandbox import stubs
+from ..sandbox.notebook import refresh_defaults
+from . import bundle, live, saved
 
-__all__ = ["ready"]
+__all__ = ["check", "check_saved_file", "ready"]
+
+
+def check(exercise: str) -> None:
+    """Run the public checks of one exercise, as the grader will."""
+    if exercise not in assignment().exercises:
+        show([f"There is no exercise {exercise!r}. Try one of: {', '.join(assignment().exercises)}."], [])
+    elif not assignment().checks_for(exercise):
+        show([f"All the checks of {exercise} are hidden."], [])
+    else:
+        show([], live.judge(assignment(), live.main_namespace(), [exercise]))
 
 
 def ready(*exercises: str) -> bool:
     """Whether these exercises have been started. If not, say which."""
-    handed_out = json.loads(pkgutil.get_data(__name__.partition(".")[0], "assignment.json") or b"")["stubs"]
-    namespace, marks = vars(sys.modules["__main__"]), stubs.fingerprints(*handed_out.values())
+    namespace, marks = live.main_namespace(), stubs.fingerprints(*assignment().handout.stubs.values())
+    refresh_defaults(namespace, assignment().exercises)
     waiting = [name for name in exercises if stubs.is_stub(namespace.get(name, ...), marks)]
     if waiting:
         print(f"Still to do: {', '.join(waiting)}. Run this cell again afterwards.")
     return not waiting
+
+
+def check_saved_file() -> None:
+    """Check the file that will be handed in, in a fresh process, as the grader will."""
+    namespace = live.main_namespace()
+    running = live.judge(assignment(), namespace)
+    found = saved.find_saved(assignment(), namespace)
+    advice = "Restart and run all cells before you download the notebook and hand it in."
+    if not found:
+        why = "The saved file cannot be reached from here (as on Colab), so this checks the functions in memory."
+        return show([f"{why} {advice}"], running)
+    path, cells = found
+    try:
+        result = grade_cells(assignment(), Spawner(assignment().data), "", cells)
+    except (OSError, SandboxLost) as error:
+        return show(
+            [f"No fresh process could start ({error}), so this checks the functions in memory. {advice}"], running
+        )
+    pairs = zip(result.exercises, running, strict=False)
+    warnings = [text for pair in pairs if (text := saved.mismatch(*pair, cells, namespace))]
+    warnings += [result.reason] if result.reason else []
+    to_do = [exercise.name for exercise in result.exercises if exercise.feedback]
+    to_do += [f"the written answer ({answer.name})" for answer in result.written if not answer.text]
+    verdict = f"Still to do: {', '.join(to_do)}." if to_do else "" if warnings else "It is ready to hand in."
+    lines = [f"Checked the saved file {path.name} in a fresh process. {verdict}".strip()]
+    return show(lines + [f"Warning: {text}" for text in warnings], result.exercises)
+
+
+@cache
+def assignment() -> Assignment:
+    package = __name__.partition(".")[0]
+    files = {name: (pkgutil.get_data(package, name) or b"").decode() for name in bundle.MEMBERS}
+    return bundle.unpack(files, Path(__file__).parents[3])
+
+
+def show(paragraphs: list[str], results: list[ExerciseResult]) -> None:
+    """HTML in a notebook, and text anywhere else."""
+    text = "\n".join([*paragraphs, *map(fragments.as_text, results)])
+    ipython = sys.modules.get("IPython")
+    if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(text.encode(encoding, "replace").decode(encoding))
+        return
+    from IPython.display import publish_display_data
+
+    html = f"<style>{fragments.STYLE}</style>" + "".join(f"<p><b>{escape(line)}</b></p>" for line in paragraphs)
+    for result in results:
+        heading = f"<p><b><code>{escape(result.name)}</code>: {fragments.summary(result)}</b></p>"
+        html += fragments.as_html(result, heading)
+    publish_display_data({"text/html": html, "text/plain": text})  # type: ignore[no-untyped-call]

@@ -39,7 +39,7 @@ def traces_by_default(forward_pass, relu, sigmoid, x, weights, biases):
         forward_pass.agrees_on(x, weights, biases, **NEUTRAL)
         forward_pass.remark(
             f"The trace was checked with NumPy's functions in place of your {broken}, so that costs nothing here. "
-            f"If the trace in your notebook looks wrong, mend {broken} first, then run the forward_pass cell again."
+            f"If the trace in your notebook looks wrong, that is only because of {broken}."
         )
     else:
         forward_pass.agrees_on(x, weights, biases)
@@ -132,7 +132,8 @@ def test_sigmoid_tails(sigmoid):
 def test_sigmoid_overflow(sigmoid):
     """Handles huge inputs without overflow."""
     sigmoid.agrees_on(np.array([-1000.0, 0.0, 1000.0])).is_stable()
-    sigmoid.agrees_on(np.array([-1e200, 1e200])).is_stable()
+    sigmoid.agrees_on(np.array([1000.0, 1e200])).is_stable()
+    sigmoid.agrees_on(np.array([-1e200])).is_stable()
 
 
 @public
@@ -208,7 +209,7 @@ def test_biases(forward_pass):
 @public
 def test_batch(forward_pass):
     """Handles a batch of examples, and leaves its arguments unchanged."""
-    traces(forward_pass, numbers(2, 3, 4), *network(2, 3, 3, 3)).keeps_arguments()
+    traces(forward_pass, numbers(2, 3, 4), *network(2, 3, 3, 3, 3)).keeps_arguments()
 
 
 @public
