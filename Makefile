@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint bench
+.PHONY: browser demo test lint bench
 
 demo: .venv/core
 	$(BIN)/autograder build
 	$(BIN)/autograder demo
 
-test: .venv/dev
+test: .venv/dev browser
 	$(BIN)/pytest
 
 lint: .venv/dev
@@ -19,6 +19,12 @@ lint: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.side_by_side
+
+# The tests of pages need a real Chromium: the system's own, or else Debian's, or else Playwright's.
+browser: .venv/dev
+	@(command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
+	|| $(BIN)/playwright install chromium
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -59,7 +59,7 @@ def _plot(x: Any, got: Any, expected: Any, scale: str) -> Picture:
     )
     picture.line([(left, top), (left, bottom + 6), (right, bottom + 6)], FAINT)
     for value, height in ((low, bottom), (high, top)):
-        picture.text(28, height, scale.format(value))
+        picture.text(28, height, scale.format(round(value, 3) + 0))
     for value, position in ((x.min(), left), ((x.min() + x.max()) / 2, (left + right) / 2), (x.max(), right)):
         picture.text(position, bottom + 20, f"{value:.3g}")
     for name, values, shown, color, key in (("expected", expected, ..., RIGHT, 90), ("yours", got, drawn, WRONG, 230)):

@@ -3,8 +3,9 @@ import shutil
 from contextlib import closing
 
 import pytest
-from helpers import FORWARD_PASS
+from helpers import FORWARD_PASS, ROOT
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from autograder.authoring.source import load
 from autograder.commands.launchers import open_launcher
@@ -31,6 +32,25 @@ def grade(source, sandbox):
     """Grades cells in the real sandbox, with limits short enough to test hangs."""
     assignment = dataclasses.replace(source.assignment, limits=Limits(call_seconds=0.5, statement_seconds=1))
     return lambda cells: grade_cells(assignment, sandbox, "ada", cells)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
+
+
+@pytest.fixture
+def release(tmp_path):
+    """A student's own copy of the handed-out folder."""
+    return shutil.copytree(ROOT / "assignments" / "forward_pass", tmp_path / "my work")
 
 
 @pytest.fixture

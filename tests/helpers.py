@@ -4,6 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from nbclient import NotebookClient
+
+from autograder.authoring.notebooks import new_notebook
 from autograder.authoring.simulate import notebook_bytes
 from autograder.intake.notebook import Cell
 
@@ -70,3 +73,19 @@ def without_syscalls(*names):
 
 
 NO_LANDLOCK = without_syscalls("landlock_create_ruleset", "landlock_restrict_self")
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def run_in_kernel(cells, folder):
+    """Each code cell's outputs, from a real kernel."""
+    notebook = new_notebook(cells)
+    NotebookClient(notebook, timeout=120, allow_errors=True).execute(cwd=str(folder))
+    return [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def text_of(outputs):
+    return "\n".join(o.get("text") or o.get("evalue") or o.get("data", {}).get("text/plain", "") for o in outputs)

@@ -8,16 +8,11 @@ import zipfile
 
 import nbformat
 import pytest
-from helpers import ASSIGNMENTS, ROOT, autograder
+from helpers import ASSIGNMENTS, ROOT, autograder, edit
 
 from autograder.authoring.build import release_files
 from autograder.authoring.source import load
 from autograder.errors import AuthorError
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new, 1))
 
 
 def comparable(name, data):

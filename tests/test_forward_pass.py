@@ -46,6 +46,18 @@ def test_a_silenced_overflow_is_still_an_overflow(source, grade, silence):
     assert scores(grade(work(source, after=[silence], **mistake(source, "no_overflow_guard"))))["sigmoid"] == 4
 
 
+@pytest.mark.parametrize(
+    "sigmoid",
+    [
+        "def sigmoid(z):\n    with np.errstate(over='ignore'):\n        return 1 / (1 + np.exp(-z))",
+        "def sigmoid(z):\n    np.seterr(all='ignore')\n    return 1 / (1 + np.exp(-z))",
+        "@np.errstate(all='ignore')\ndef sigmoid(z):\n    return 1 / (1 + np.exp(-z))",
+    ],
+)
+def test_so_is_one_silenced_by_the_function_itself(source, grade, sigmoid):
+    assert scores(grade(work(source, sigmoid=sigmoid)))["sigmoid"] == 4
+
+
 def test_strict_settings_do_not_turn_underflow_into_a_fault(source, grade):
     strict = "np.seterr(all='raise'); import warnings; warnings.simplefilter('error')"
     sigmoid = "def sigmoid(z):\n    return np.exp(-np.logaddexp(0, -z))"

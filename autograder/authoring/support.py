@@ -15,7 +15,8 @@ PORTABLE = """
     judge/feedback judge/general_rules judge/grading judge/handout judge/launch judge/local judge/marking
     judge/proxy judge/result judge/session judge/spawned judge/watch
     reports/__init__ reports/drawing reports/fragments
-    sandbox/__init__ sandbox/calls sandbox/cells sandbox/child sandbox/notebook sandbox/stubs sandbox/tracebacks
+    sandbox/__init__ sandbox/calls sandbox/cells sandbox/child sandbox/faults
+    sandbox/notebook sandbox/stubs sandbox/tracebacks
     student/__init__ student/bundle student/live student/saved student/selfcheck
 """
 LOADER = f'''\

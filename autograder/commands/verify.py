@@ -86,7 +86,7 @@ def _idle_checks(source: Source, results: list[Result]) -> list[str]:
     """An answer that fails every check, by raising, say, shows nothing about any one of them."""
     caught = set()
     for exercise in (exercise for result in results for exercise in result.exercises):
-        if exercise.score or not exercise.feedback or not exercise.feedback.where:
+        if exercise.score or (exercise.feedback and exercise.feedback.called and not exercise.feedback.where):
             caught |= {check.name for check in exercise.checks if not check.passed}
     return [f"{check.name} catches nothing." for check in source.assignment.checks if check.name not in caught]
 

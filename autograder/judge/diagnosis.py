@@ -38,7 +38,10 @@ def diagnose(seen: Evidence) -> Finding | None:
     # A rule that shares a mistake's name covers that mistake's whole family, and can say more.
     if family := _by_rule((rule for rule in own + general if rule.__name__ in catalogued), seen):
         return family
-    return _by_behaviour(mistakes, seen) or _by_rule((r for r in general + own if r.__name__ not in catalogued), seen)
+    ruled = {rule.__name__ for rule in own + general}
+    return _by_behaviour([m for m in mistakes if m.name not in ruled], seen) or _by_rule(
+        (r for r in own + general if r.__name__ not in catalogued), seen
+    )
 
 
 def illustrate(seen: Evidence) -> Picture | None:
@@ -86,10 +89,24 @@ def _by_behaviour(mistakes: list[Mistake], seen: Evidence) -> Finding | None:
             likeness.setdefault(score, []).append(mistake)
     if not likeness or len(likeness[best := max(likeness)]) > 1:
         return None
-    # Many different faults raise the same error or have the same side effect; wrong numbers are telling.
-    if best < 2 * len(asked) and seen.kind in ("raised", "nothing", *_ONLY_A_SIDE_EFFECT):
+    # Many different faults raise the same error or have the same side effect. Wrong numbers are telling, if they
+    # recur: otherwise all that the two share may be one symptom.
+    if best < 2 * len(asked) and (
+        seen.kind in ("raised", "nothing", *_ONLY_A_SIDE_EFFECT) or not _recurs(likeness[best][0], seen)
+    ):
         return None
     return Finding(likeness[best][0].name, likeness[best][0].hint)
+
+
+def _recurs(mistake: Mistake, seen: Evidence) -> bool:
+    """Whether the mistake gives the student's result on at least half of the calls that it gets wrong."""
+    known = [mistake.replies()[verdict.check.name][i] for verdict in seen.verdicts for i in range(len(verdict.replies))]
+    shared = [
+        bool(_alike(call.outcome, _known_outcome(reply), call.tolerance))
+        for call, reply in zip(seen.calls, known, strict=True)
+        if not _alike(_known_outcome(reply), _known_outcome(call.reference(call.request)), call.tolerance)
+    ]
+    return 2 * sum(shared) >= len(shared)
 
 
 def _alike(ours: Outcome, theirs: Outcome, tolerance: Tolerance) -> int:

@@ -52,7 +52,8 @@ def changes_its_argument(seen: Evidence) -> Found:
 
 @rule("*", "passes through a number that is too large, or divides by zero, on the way to its result.")
 def unstable_step(seen: Evidence) -> Found:
-    return seen.kind == "unstable"
+    spoilt = seen.kind == "values" and seen.call.outcome.warning and any(not v.failure for v in seen.verdicts)
+    return seen.kind == "unstable" or bool(spoilt)
 
 
 @rule("*", "keeps something from one call to the next. A list made outside it, or as a default, is made only once.")
@@ -109,6 +110,35 @@ def in_place_on_integers(seen: Evidence) -> Found:
 @rule("*", "uses ^ for a power. In Python that is a bitwise operator.")
 def caret_for_power(seen: Evidence) -> Found:
     return _raised(seen, r"TypeError: (ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^)")
+
+
+@rule("*", "works for arrays with one number of dimensions, but not for others. Can you do without the indexing?")
+def assumes_a_number_of_dimensions(seen: Evidence) -> Found:
+    [argument] = seen.call.asked.args
+    working = {call.asked.args[0].ndim for call in seen.calls if call.outcome.kind == "returned"}
+    return seen.kind == "raised" and bool(working) and argument.ndim not in working
+
+
+@rule("*", "gives the same answer whatever the input. Check that it uses its argument, and the order of any bounds.")
+def ignores_its_input(seen: Evidence) -> Found:
+    got, expected = _leaves(seen, "values")
+    return len(np.unique(expected)) > 2 and all((call.got == got.flat[0]).all() for call in seen.calls)
+
+
+@rule("*", "packs arrays of different shapes into one NumPy array. Keep them in a list.")
+def ragged_array(seen: Evidence) -> Found:
+    return _raised(seen, "ValueError: setting an array element with a sequence")
+
+
+@rule("*", "adds in place, as += does, into an array of another shape. That would also change the caller's array.")
+def in_place_on_another_shape(seen: Evidence) -> Found:
+    return _raised(seen, "ValueError: non-broadcastable output")
+
+
+@rule("*", "returns a dictionary where a list or a tuple is asked for.")
+def returns_a_dictionary(seen: Evidence) -> Found:
+    found = seen.kind == "type" and seen.call.difference
+    return bool(found and isinstance(found.got, dict) and isinstance(found.expected, (list, tuple)))
 
 
 @rule("*", "builds a Python list. The caller needs a NumPy array.")

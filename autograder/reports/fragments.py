@@ -31,9 +31,8 @@ def as_html(result: ExerciseResult, heading: str) -> str:
     state = "waiting" if not result.started else "failed" if result.feedback else "passed"
     body = ""
     if result.started:
-        body = lead_html(result.feedback) if result.feedback else ""
-        remarks = [check.message for check in result.checks if check.passed and check.message]
-        body += "".join(f"<p>{escape(remark)}</p>" for remark in remarks)
+        remarks = "".join(f"<p>{escape(remark)}</p>" for remark in _remarks(result))
+        body = lead_html(result.feedback) if result.feedback else remarks
         rows = "".join(map(_row, result.checks))
         body += f"<details><summary>Each check</summary><ul>{rows}</ul></details>"
     return f'<section class="ag ag-{state}">{heading}{body}</section>'
@@ -60,7 +59,7 @@ def as_text(result: ExerciseResult) -> str:
     lines = [f"{result.name}: {summary(result)}"]
     if result.started:
         lines += [f"  [{'ok' if check.passed else 'no'}] {check.title}" for check in result.checks]
-        lines += [f"  {check.message}" for check in result.checks if check.passed and check.message]
+        lines += [f"  {remark}" for remark in _remarks(result)]
         if result.feedback:
             lines += ["", *(f"  {line}" for line in lead_text(result.feedback).splitlines())]
     return "\n".join(lines)
@@ -75,7 +74,12 @@ def lead_text(feedback: Feedback) -> str:
         feedback.where,
         feedback.hint,
     )
-    return "\n".join(filter(None, (*parts, feedback.picture.caption if feedback.picture else "")))
+    return "\n".join(filter(None, parts))
+
+
+def _remarks(result: ExerciseResult) -> list[str]:
+    """What passing checks had to say. Beside a failure, it would only distract."""
+    return [] if result.feedback else [check.message for check in result.checks if check.message]
 
 
 def _not_yet(feedback: Feedback) -> str:

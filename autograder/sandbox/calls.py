@@ -9,10 +9,12 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 import numpy as np
+from numpy import errstate
 
 from .. import wire
 from ..wire import Named, Outcome, Request
 from . import stubs, tracebacks
+from .faults import unsilenced
 from .notebook import Absent
 
 
@@ -41,7 +43,12 @@ class Answerer:
         self.text_output = self.output.as_text()
 
     def answer_each(self, requests: list[bytes], send: Callable[[bytes], object]) -> None:
-        with warnings.catch_warnings(), redirect_stdout(self.text_output), redirect_stderr(self.text_output):
+        with (
+            warnings.catch_warnings(),
+            unsilenced(self.namespace),
+            redirect_stdout(self.text_output),
+            redirect_stderr(self.text_output),
+        ):
             warnings.simplefilter("ignore")
             for request in requests:
                 send(_sendable(self._outcome(wire.decode_request(request))))
@@ -60,7 +67,7 @@ class Answerer:
             args = [self._resolve(value) for value in request.args]
             kwargs = {key: self._resolve(value) for key, value in request.kwargs.items()}
             # Recorded, not raised, so that an overflow costs only the check that is about overflow.
-            with np.errstate(all="call", under="ignore", call=lambda fault, _: faults.append(fault)):
+            with errstate(all="call", under="ignore", call=lambda fault, _: faults.append(fault)):
                 value = self._act(request, target, args, kwargs)
         except (MemoryError, KeyboardInterrupt):
             raise

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from . import cells, stubs, tracebacks
+from . import cells, faults, stubs, tracebacks
 
 MAX_NOTES = 20
 MAX_NAMES = 300
@@ -70,8 +70,9 @@ class Notebook:
         self.namespace.update(get_ipython=lambda: shell, display=_ignore, ready=_ignore, check=_ignore)
         self._run_cell("set-up", self.program.setup, own=False)
         provided = set(self.namespace)
-        for label, source in self.program.cells:
-            self._run_cell(label, source, own=True)
+        with faults.unsilenced(self.namespace):  # a decorator silences when its def runs
+            for label, source in self.program.cells:
+                self._run_cell(label, source, own=True)
         self._retry()
         self._stand_in_for_missing_answers()
         self._retry()

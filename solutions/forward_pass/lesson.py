@@ -13,7 +13,7 @@
 #
 # **How to work.** Run the cells from the top with Shift+Enter. Where you see `...`, put your own code in its place, run that cell, then run the check below it. You may add cells and helper functions. Keep the three functions' names and parameters, and use only NumPy and Python's standard library in them.
 #
-# **How it is marked.** The checks in this notebook earn part of the points. Hidden checks try other inputs for the rest, and ask for nothing that is not written here. Any way of writing a function is fine if it behaves as described. A number counts as right when it is within $10^{-12} + 10^{-9} \cdot |\text{expected}|$ of the expected one, so do not round, and stay in `float64`. No input is ever infinite or NaN.
+# **How it is marked.** The checks in this notebook earn part of the points. Hidden checks try other inputs for the rest, and ask for nothing that is not written here. Any way of writing a function is fine if it behaves as described. A number counts as right when it is within $10^{-12} + 10^{-9} \cdot |\text{expected}|$ of the expected one, so do not round, and stay in `float64`. No input is ever infinite, NaN or beyond $\pm 10^{300}$.
 
 # %%
 import matplotlib.pyplot as plt
@@ -119,7 +119,7 @@ with np.errstate(over="ignore"):
 # **Your task (6 points).** Write `sigmoid` so that it
 #
 # - takes a NumPy array of floats or integers, with one or more dimensions, and returns a NumPy array of floats of the **same shape**;
-# - is right for every finite input, however large, with **no overflow** and no invalid operation such as `inf / inf` along the way (*underflow*, where a tiny number becomes 0, is fine);
+# - is right for every input, however large, with **no overflow** and no invalid operation such as `inf / inf` along the way (*underflow*, where a tiny number becomes 0, is fine; hiding the warning is not);
 # - leaves its argument **unchanged**.
 #
 # Any other method that is as accurate and as safe earns the same marks.
@@ -158,7 +158,7 @@ if ready("relu", "sigmoid"):
 # **Your task (10 points).** Write `forward_pass`. It receives
 #
 # - `x`: one example, of shape `(n,)` or `(n, 1)`, or a batch of shape `(n, m)`, holding floats or integers;
-# - `weights` and `biases`: lists or tuples of $L$ arrays each, shaped as in part 1, for **any** $L \ge 1$ and any widths;
+# - `weights` and `biases`: lists or tuples of $L$ float arrays each, shaped as in part 1, for **any** $L \ge 1$ and any widths;
 # - `hidden_activation`, for every layer but the last, and `output_activation`, for the last. Call the functions that you are **given**: the checks pass others, such as `np.tanh`. With one layer there is no hidden layer at all.
 #
 # It returns the pair `(activations, pre_activations)`, each a list or a tuple:

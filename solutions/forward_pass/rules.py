@@ -36,6 +36,34 @@ def relu_has_a_ceiling(seen):
     return 0 < ceiling < expected.max() and same(got, expected.clip(None, ceiling)) and f"Yours stops at {ceiling:g}."
 
 
+@rule(
+    "relu",
+    "lets np.vectorize guess the result's type. It guesses from the first entry, so an integer 0 there cuts the "
+    "fraction off every other.",
+)
+def vectorize_truncates(seen):
+    return "vectorize" in seen.code and seen.kind == "values" and seen.call.got.dtype.kind == "i"
+
+
+@rule("relu", "draws the line somewhere other than at 0.")
+def wrong_threshold(seen):
+    z, got = seen.call.asked.args[0], seen.call.got
+    return seen.kind == "values" and ((got == z) | (got == 0)).all() and z[got != z].max() < z[got != 0].min()
+
+
+@rule(
+    "relu", "selects the positive entries and drops the others. Each negative entry should stay in its place, as a 0."
+)
+def drops_entries(seen):
+    z, got = seen.call.asked.args[0], seen.call.got
+    return seen.kind == "shape" and (same(got, z[z > 0]) or same(got, z[z >= 0]))
+
+
+@rule("relu", "makes one decision for the whole array. Each entry needs its own.")
+def one_decision_for_all(seen):
+    return seen.kind in ("values", "type") and bool(re.search(r"\b(any|all|sum|mean)\(", seen.code))
+
+
 def flat_tails(seen):
     """Where the student's sigmoid stops moving, if that is all that is wrong with it."""
     _, got, expected = sweep(seen)
@@ -48,11 +76,7 @@ def flat_tails(seen):
 
 @rule("sigmoid", "clips the result, which makes the tails wrong and stops no overflow. Which value gets too large?")
 def clips_the_output(seen):
-    return (
-        any(call.outcome.warning for call in seen.calls)
-        and re.search(r"clip\(.*\de-\d", seen.code)
-        and flat_tails(seen)
-    )
+    return re.search(r"\de-\d|0\.00+1|0\.99|eps", seen.code) and flat_tails(seen)
 
 
 @rule("sigmoid", "clips where the curve is still moving. Choose a bound far out on the flat part.")
@@ -65,8 +89,27 @@ def clip_too_wide(seen):
     # Too wide a clip behaves just like none, so only the code can tell them apart.
     code = re.sub(r'(?s)""".*?"""|#[^\n]*', "", seen.code)
     bounds = [float(number) for number in re.findall(r"(?<![\w.])\d[\d_]*\.?\d*(?:e\+?\d+)?", code)]
-    clips = re.search(r"clip|maximum|minimum", code)
+    clips = re.search(r"clip|maximum|minimum", code) and not re.search(r"(clip|imum)\(np\.exp|= *np\.exp\(-z\)", code)
     return seen.call.outcome.warning and clips and max(bounds) > 709.78 and f"Your bound is {max(bounds):g}."
+
+
+@rule(
+    "sigmoid",
+    "has the right shape of curve, but is stretched or squeezed sideways. Look for a stray or missing factor.",
+)
+def wrong_steepness(seen):
+    z, got, _ = sweep(seen)
+    rates = np.log(got / (1 - got))[(z > 0) & (z < 4)] / z[(z > 0) & (z < 4)]
+    return (
+        np.ptp(rates) < 1e-6 < abs(rates[0] - 1) - 1e-3 and rates[0] > 0 and f"Yours is {rates[0]:.3g} times as steep."
+    )
+
+
+@rule("sigmoid", "has a sign, a bracket or a term in the wrong place. Compare it with the formula, piece by piece.")
+def formula_slip(seen):
+    z, got, _ = sweep(seen)
+    at_zero = got[z == 0][0]
+    return seen.kind == "values" and not abs(at_zero - 0.5) < 1e-3 and f"At z = 0 yours gives {at_zero:.3g}, not 0.5."
 
 
 # ---- forward_pass
@@ -84,6 +127,29 @@ def departure(call):
 
 def where(layer, step):
     return f"The trace is right until {step} of layer {layer}." if layer else "The trace is wrong from activations[0]."
+
+
+@rule("forward_pass", "puts everything into one list. After `a = b = []`, both names mean the same list.")
+def one_list_for_both(seen):
+    activations, pre_activations = seen.call.got
+    return len(activations) > 1 and len(activations) == len(pre_activations) and all(map(same, *seen.call.got))
+
+
+@rule(
+    "forward_pass",
+    "stores too many arrays or too few. Check how each list starts, and that each layer appends once to each.",
+)
+def wrong_number_of_arrays(seen):
+    assert len(seen.call.got) == 2
+    counts = [[len(part) for part in pair] for pair in (seen.call.got, seen.call.expected)]
+    return seen.kind == "length" and "Your lists hold {} and {}, where {} and {} are wanted.".format(
+        *counts[0], *counts[1]
+    )
+
+
+@rule("forward_pass", "returns a single array where a list of them is wanted, one for each layer.")
+def array_for_a_list(seen):
+    return seen.kind == "type" and isinstance(seen.call.got, tuple) and isinstance(seen.call.difference.got, np.ndarray)
 
 
 @rule("forward_pass", "does not store the input as a column in activations[0].")
@@ -111,9 +177,48 @@ def wrong_weighted_sum(seen):
     return got.shape == expected.shape and where(layer, step)
 
 
+def misfit(seen):
+    return bool(re.search("mismatch in its core dimension|not aligned|be broadcast", seen.error))
+
+
+@rule("forward_pass", "turns every x into one long column, even a batch. Only a 1-D x needs reshaping.")
+def flattens_the_batch(seen):
+    x = seen.call.arguments["x"]
+    return misfit(seen) and x.ndim == 2 and x.shape[1] > 1 and bool(re.search(rf"\b{x.size}\b", seen.error))
+
+
+@rule("forward_pass", "reshapes or transposes every x. One that is already 2-D must stay as it is, whatever its size.")
+def reshapes_a_2d_input(seen):
+    return (
+        not seen.verdicts[0].failure
+        and seen.call.arguments["x"].ndim == 2
+        and (
+            "cannot reshape" in seen.error
+            or (misfit(seen) and not any(call.got for call in seen.calls if call.arguments["x"].ndim == 2))
+            or (seen.kind == "shape" and departure(seen.call)[0] == 0)
+        )
+    )
+
+
+@rule("forward_pass", "counts the layers from 1, as the formulas do. In Python, the first layer is weights[0].")
+def counts_from_one(seen):
+    return misfit(seen) and "range(1" in seen.code and not re.search(r"weights\[\w+ *- *1\]", seen.code)
+
+
+@rule(
+    "forward_pass",
+    "transposes an array, or multiplies in the other order, as books do whose examples are rows. Here they "
+    "are columns: compare the shapes in part 1.",
+)
+def rows_for_columns(seen):
+    return misfit(seen) and bool(
+        re.search(r"\.T\b|transpose|(@|dot\((\w+,)?) *(W|w|weights\[\w+\])\b ?[+)]", seen.code)
+    )
+
+
 @rule("forward_pass", "multiplies or adds arrays whose shapes do not fit. Print them, and compare with part 1.")
 def shapes_do_not_fit(seen):
-    return bool(re.search("mismatch in its core dimension|not aligned|broadcast", seen.error))
+    return misfit(seen)
 
 
 @rule("forward_pass", "counts the layers wrongly. With L layers, the lists of weights and biases run from 0 to L - 1.")
@@ -139,7 +244,7 @@ def network(seen):
     for layer, (x, ys) in enumerate(zip(across, heights, strict=True)):
         color = RIGHT if layer < wrong_layer else WRONG if layer == wrong_layer else FAINT
         title = f"layer {layer}" if layer else "input"
-        drawing.text(x, 13, f"✗ {title}: {step}" if color == WRONG else title, INK if color == FAINT else color)
+        drawing.text(x, 13, f"{title}: wrong {step}" if color == WRONG else title, INK if color == FAINT else color)
         for unit, y in enumerate(ys):
             drawing.circle(x, y, 23, color)
             if color == RIGHT:
@@ -148,5 +253,5 @@ def network(seen):
                 drawing.text(x, y - 7, f"{got[unit, example]:.3g}", WRONG, 11)
                 drawing.text(x, y + 7, f"{expected[unit, example]:.3g}", RIGHT, 11)
     if comparable:
-        drawing.caption += " In the marked layer, your value is above the expected one."
+        drawing.caption += " Each marked unit shows your value, then the expected one."
     return drawing
