@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: browser demo test lint bench
+.PHONY: browser demo test lint bench compare gradescope-root
 
 demo: .venv/core
 	$(BIN)/autograder build
@@ -19,6 +19,14 @@ lint: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.side_by_side
+
+# Every mistake and alternative, through the real nbgrader and otter.
+compare: .venv/dev
+	$(BIN)/python -m benchmarks.same_scores
+
+# The real setup.sh and run_autograder in a clean Debian root. It needs root and debootstrap.
+gradescope-root: .venv/dev
+	$(BIN)/python -m benchmarks.gradescope_root
 
 # The tests of pages need a real Chromium: the system's own, or else Debian's, or else Playwright's.
 browser: .venv/dev

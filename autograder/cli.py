@@ -9,6 +9,8 @@ import click
 from .errors import UserError
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+LAYOUTS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "nbgrader", "folders", "files")
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 sandbox_option = click.option(
     "--sandbox/--no-sandbox",
@@ -57,13 +59,22 @@ def build(assignments: tuple[Path, ...], standalone: bool) -> None:
 @click.argument("assignment", type=FOLDER)
 @click.argument("submissions", type=click.Path(exists=True, path_type=Path))
 @click.option("--out", required=True, type=NEW_FOLDER, help="Where grades and feedback go.")
+@click.option("--gradebook", type=FILE, help="Your LMS's gradebook export. It is the roster, and is filled in.")
+@click.option("--column", help="The assignment's column in the gradebook.")
+@click.option(
+    "--points", type=click.FloatRange(min=0, min_open=True), help="What that column is out of, if it does not say."
+)
+@click.option("--provisional", is_flag=True, help="Fill in the gradebook even where a written answer is unmarked.")
+@click.option("--student", "students", multiple=True, help="Grade only this student again. May be repeated.")
+@click.option("--layout", type=click.Choice(LAYOUTS), help="How SUBMISSIONS is laid out. [default: recognised]")
 @click.option("--jobs", type=click.IntRange(min=1), help="How many to grade at once. [default: one for each core]")
 @sandbox_option
-def grade(assignment: Path, submissions: Path, out: Path, jobs: int | None, sandboxed: bool) -> None:
-    """Grade SUBMISSIONS: a notebook, a .py file, a folder or a zip."""
+def grade(assignment: Path, **options: Any) -> None:
+    """Grade SUBMISSIONS: a notebook, a .py file, a folder, a zip, an LMS download or an nbgrader course."""
     from .commands import grade
+    from .commands.classroom import Options
 
-    grade.run(assignment, submissions, out, sandboxed, jobs)
+    grade.run(assignment, Options(**options))
 
 
 @main.command()
@@ -89,6 +100,29 @@ def verify(assignments: tuple[Path, ...], sandboxed: bool) -> None:
     proved = [verify.run(folder, sandboxed) for folder in assignments or every_assignment()]
     if not all(proved):
         raise SystemExit(1)
+
+
+@main.command()
+@click.argument("platform", type=click.Choice(["gradescope", "nbgrader", "otter"]))
+@click.argument("assignment", type=FOLDER)
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="A zip, a course folder, or a folder.")
+def export(platform: str, assignment: Path, out: Path) -> None:
+    """Package an assignment for another platform."""
+    from .authoring.source import load
+    from .platforms import gradescope_zip, nbgrader_export, otter_export
+
+    exports = {"gradescope": gradescope_zip.export, "nbgrader": nbgrader_export.export, "otter": otter_export.export}
+    next_step = exports[platform](load(assignment), out)
+    click.echo(f"Wrote {out}. {next_step}")
+
+
+@main.command()
+@click.argument("root", type=FOLDER)
+def gradescope(root: Path) -> None:
+    """Grade the one submission in ROOT, which is laid out as Gradescope's /autograder."""
+    from .commands import gradescope
+
+    gradescope.run(root.resolve())
 
 
 def every_assignment() -> list[Path]:

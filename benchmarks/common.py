@@ -1,6 +1,7 @@
 """Timing whole commands."""
 
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -39,3 +40,16 @@ def write_class(source, folder, size, seed):
     students = list(simulate(source, size, seed))
     write_files(folder, {f"s{student.number:05}.ipynb": notebook_bytes(student.cells(source)) for student in students})
     return students
+
+
+def without_syscalls(*names):
+    """A command prefix under which the kernel really lacks these calls."""
+    script = (
+        "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW)\n"
+        f"for name in {names!r}: f.add_rule(s.ERRNO(errno.ENOSYS), name)\n"
+        "f.load(); os.execv(sys.argv[1], sys.argv[1:])"
+    )
+    return [sys.executable, "-c", script]
+
+
+NO_LANDLOCK = without_syscalls("landlock_create_ruleset", "landlock_restrict_self")

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import click
 
+from autograder.authoring.simulate import simulate
 from autograder.authoring.source import load
 from autograder.judge.batch import cores
 
+from . import platforms
 from .common import FORWARD_PASS, peak_megabytes, seconds, write_class
 from .plain_nbgrader import time_nbgrader
 
@@ -39,6 +41,20 @@ def main(students, sample, seed):
             each = (more - few) / (sample - cores())  # start-up is counted once, not once for each sample
             theirs = few + each * (students - cores())
             print(f"nbgrader, {label}: {theirs:.0f} s, from {sample} in {more:.1f} s: {theirs / ours:.0f} times ours")
+        against_otter(source, work)
+
+
+def against_otter(source, work):
+    """One submission, whole command, for three kinds of student."""
+    package, handout = platforms.otter_package(source, work / "otter")
+    kinds = {"right": (False, 1), "with a mistake": (True, 1), "with a mistake and a plot": (True, 2)}
+    for label, kind in kinds.items():
+        student = next(s for s in simulate(source, 100) if (bool(s.mistake), len(s.own_cells)) == kind)
+        path = platforms.fill_in(handout, student.answers, work / "one" / handout.name, student.own_cells)
+        root = platforms.gradescope_root(source.folder, work / label, {path.name: path.read_bytes()})
+        ours = statistics.median(seconds("autograder", "gradescope", root) for _ in range(5))
+        theirs = statistics.median(seconds("otter", "run", "-a", package, "-o", work, path) for _ in range(3))
+        print(f"one submission, {label}: gradescope {ours:.2f} s, otter run {theirs:.2f} s: {theirs / ours:.1f} times")
 
 
 def confirm(students, out):

@@ -1,5 +1,7 @@
 import dataclasses
+import os
 import shutil
+import sys
 from contextlib import closing
 
 import pytest
@@ -12,6 +14,7 @@ from autograder.commands.launchers import open_launcher
 from autograder.judge.assignment import Limits
 from autograder.judge.grading import grade_cells
 
+os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 

@@ -62,19 +62,6 @@ def stored(out, student):
     return json.loads((out / "results" / f"{student}.json").read_bytes())
 
 
-def without_syscalls(*names):
-    """A command prefix under which the kernel really lacks these calls."""
-    script = (
-        "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW)\n"
-        f"for name in {names!r}: f.add_rule(s.ERRNO(errno.ENOSYS), name)\n"
-        "f.load(); os.execv(sys.argv[1], sys.argv[1:])"
-    )
-    return [sys.executable, "-c", script]
-
-
-NO_LANDLOCK = without_syscalls("landlock_create_ruleset", "landlock_restrict_self")
-
-
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new, 1))

@@ -1,13 +1,8 @@
 """Pages and JupyterLab, in real Chromium."""
 
-import os
-import secrets
-import socket
-import subprocess
-import sys
-from contextlib import contextmanager
 
 from helpers import mistake, save, solution, work
+from lab import jupyter_lab
 from playwright.sync_api import expect
 
 from autograder.intake.notebook import read_cells
@@ -29,29 +24,6 @@ def test_the_feedback_page_on_a_phone_and_to_a_screen_reader(source, grade, page
     expect(page.get_by_role("img", name="Your curve")).to_be_visible()
     expect(page.get_by_role("img", name="The 2-4-3-1 network. The trace is right until z of layer 1")).to_be_visible()
     expect(page.get_by_text("<img src=x").first).to_be_visible()
-
-
-@contextmanager
-def jupyter_lab(folder, home):
-    with socket.create_server(("127.0.0.1", 0)) as finder:
-        port = finder.getsockname()[1]
-    token = secrets.token_hex()
-    options = [f"--port={port}", f"--IdentityProvider.token={token}", "--ip=127.0.0.1", "--no-browser", "--allow-root"]
-    options += ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    options += ["--LabApp.extension_manager=readonly", "--expose-app-in-browser"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *options],
-        cwd=folder,
-        env=os.environ | {"HOME": str(home)},
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as server:
-        try:
-            next(line for line in server.stderr if "is running at" in line)
-            yield lambda path: f"http://127.0.0.1:{port}/{path}?token={token}"
-        finally:
-            server.terminate()
-            server.communicate()
 
 
 def test_the_whole_assignment_in_jupyterlab(source, grade, release, page, tmp_path):

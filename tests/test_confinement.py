@@ -6,7 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from helpers import FORWARD_PASS, NO_LANDLOCK, autograder, grades, save, scores, stored, without_syscalls, work
+from helpers import FORWARD_PASS, autograder, grades, save, scores, stored, work
+
+from benchmarks.common import NO_LANDLOCK, without_syscalls
 
 WRONG = "def relu(z):\n    return z + 1"
 TRICKS = {

@@ -92,6 +92,8 @@ def test_bad_arguments_get_a_cause(tmp_path):
 
 
 def test_the_demo(tmp_path):
-    autograder("demo", "--out", tmp_path, "--students", 20)
+    for _ in range(2):
+        said = autograder("demo", "--out", tmp_path, "--students", 20)
+    assert "Canvas download" in said and "gradebook.csv has 19 grades" in said and said.endswith("report.html\n")
     rows = grades(tmp_path / "forward_pass" / "graded").values()
-    assert len({row["score"] for row in rows}) > 2
+    assert {row["status"] for row in rows} == {"graded", "not_started", "unreadable", "missing"}

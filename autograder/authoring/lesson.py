@@ -32,6 +32,7 @@ class LessonCell:
     solution: str
     line: int = 1
     name: str = ""
+    stub: stubs.Stub | None = None
 
     @property
     def kind(self) -> str:
@@ -102,8 +103,8 @@ def _add_code(lesson: Lesson, source: str, line: int) -> None:
     _refuse_misspelt_markers(tree, lesson.path, line)
     last = tree.body[-1] if tree.body else None
     if found := stubs.read_exercise(source, tree, lesson.path, line):
-        exercise, stub, solution = found
-        _add_named(lesson, LessonCell("exercise", stub, _without_markers(solution), line, exercise.name))
+        exercise, solution = found.exercise, _without_markers(found.solution)
+        _add_named(lesson, LessonCell("exercise", found.student, solution, line, exercise.name, found))
         lesson.cells.append(_ours("check", f'check("{exercise.name}")', line))
         lesson.exercises[exercise.name] = exercise
     elif isinstance(last, ast.Expr) and is_marker(last.value, "written"):

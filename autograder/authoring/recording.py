@@ -25,7 +25,7 @@ def make_bundle(source: Source, hidden: bool = False) -> dict[str, str]:
         "tolerance": asdict(assignment.tolerance),
         "limits": asdict(assignment.limits),
         "has_data": bool(assignment.data),
-        "points": {check.name: check.points for check in checks if hidden},
+        "points": {check.name: check.points for check in checks},
         "mistakes": [[mistake.name, mistake.exercise, mistake.hint] for mistake in assignment.mistakes],
     }
     return {

@@ -1,14 +1,19 @@
 """An assignment's optional `assignment.toml`."""
 
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
 
 import msgspec
 
 from ..errors import UserError
 from ..judge.assignment import Limits, Tolerance
+from ..judge.late import LatePolicy
 
 Positive = Annotated[float, msgspec.Meta(gt=0)]
+Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
+Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
 NotNegative = Annotated[float, msgspec.Meta(ge=0)]
 
 
@@ -35,10 +40,40 @@ class Equivalent(Section, frozen=True):
     reason: Annotated[str, msgspec.Meta(pattern=r"\w")]
 
 
+class LateSettings(Section, frozen=True):
+    percent_per_day: Percent
+    grace_minutes: NotNegative = LatePolicy.grace_minutes
+    max_percent: Percent = LatePolicy.max_percent
+    due: datetime | None = None  # Gradescope and nbgrader have their own
+
+    def policy(self) -> LatePolicy:
+        return LatePolicy(self.percent_per_day, self.grace_minutes, self.max_percent)
+
+
+class GradescopeSettings(Section, frozen=True):
+    public_visibility: Visibility = "visible"
+    hidden_visibility: Visibility = "after_published"
+    attempts_per_day: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+
 class Settings(Section, frozen=True):
+    timezone: str | None = None
+    late: LateSettings | None = None
+    gradescope: GradescopeSettings = GradescopeSettings()
     equivalent: tuple[Equivalent, ...] = ()
     tolerance: ToleranceSettings = ToleranceSettings()
     limits: LimitSettings = LimitSettings()
+
+    def __post_init__(self) -> None:
+        try:
+            self.zone()
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"timezone {self.timezone!r} is unknown; write one such as 'Europe/London'") from None
+        if self.late and self.late.due and not self.late.due.tzinfo and not self.timezone:
+            raise ValueError("late.due needs a time zone: put timezone = 'Europe/London', or yours, on the first line")
+
+    def zone(self) -> ZoneInfo | None:
+        return ZoneInfo(self.timezone) if self.timezone else None
 
 
 def read_settings(folder: Path) -> Settings:

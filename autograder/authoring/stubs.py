@@ -1,19 +1,47 @@
-"""Makes the student's cell and the solution's cell from an exercise's source."""
+"""Parts an exercise's source into what students keep and what they write. By default they write the whole body."""
 
 import ast
+import textwrap
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import markers
 from ..errors import AuthorError
 from ..judge.assignment import Exercise
-from .syntax import decorator, marker_arguments, span
+from ..sandbox.stubs import BLANK
+from .syntax import Definition, decorator, imports_from, marker_arguments, span
 
-BLANK = "...  # your code here"
+
+class Part(NamedTuple):
+    text: str
+    blank_at: int | None = None  # the indentation of the blank, if students write this part
 
 
-def read_exercise(source: str, tree: ast.Module, path: Path, line: int) -> tuple[Exercise, str, str] | None:
-    """The exercise in this cell, its stub and its solution. Helpers beside it stay out of the stub."""
+@dataclass
+class Stub:
+    exercise: Exercise
+    parts: list[Part]
+    helpers: str  # the rest of the cell, which belongs to the solution
+    solution: str
+
+    @property
+    def student(self) -> str:
+        return "\n".join(text if indent is None else " " * indent + BLANK for text, indent in self.parts)
+
+    def with_marks(self, begin: str, end: str) -> str:
+        """The solution with another tool's marks around each blank. Helpers go inside, where they are hidden too."""
+        lines = []
+        for text, indent in self.parts:
+            if indent is None:
+                lines.append(text)
+            else:
+                before = textwrap.indent(f"{begin}\n{self.helpers}".strip(), " " * indent)
+                lines += [before, text, " " * indent + end]
+        return "\n".join(lines)
+
+
+def read_exercise(source: str, tree: ast.Module, path: Path, line: int) -> Stub | None:
     marked = [(node, marker) for node in tree.body if (marker := decorator(node, "exercise"))]
     if not marked:
         return None
@@ -25,10 +53,13 @@ def read_exercise(source: str, tree: ast.Module, path: Path, line: int) -> tuple
     if not isinstance(node, ast.FunctionDef) or node.body[0].lineno == node.lineno:
         raise AuthorError(path, line, "an exercise is a def, with its body on lines of its own")
     lines = source.split("\n")
-    parameters = [parameter.arg for parameter in (*node.args.posonlyargs, *node.args.args)]
-    exercise = Exercise(node.name, "function", points(options, path, line), parameters, list(options["returns"]))
-    solution = [text for index, text in enumerate(lines) if index not in span(marker)]
-    return exercise, "\n".join(_function_stub(node, lines)), "\n".join(solution)
+    exercise = Exercise(node.name, "function", points(options, path, line), _parameters(node), list(options["returns"]))
+    parts = _function_parts(node, lines)
+    above, below = lines[: span(node).start], lines[span(node).stop :]
+    helpers = ast.unparse(
+        ast.Module([other for other in tree.body if other is not node and not imports_from(other, "autograder")], [])
+    )
+    return Stub(exercise, parts, helpers, "\n".join([*above, *(part.text for part in parts), *below]))
 
 
 def points(options: dict[str, Any], path: Path, line: int) -> float:
@@ -37,10 +68,23 @@ def points(options: dict[str, Any], path: Path, line: int) -> float:
     return options["points"]
 
 
-def _function_stub(node: ast.FunctionDef, lines: list[str]) -> list[str]:
+def _parameters(node: ast.FunctionDef) -> list[str]:
+    return [parameter.arg for parameter in (*node.args.posonlyargs, *node.args.args)]
+
+
+def _header(node: Definition, lines: list[str]) -> tuple[Part, int]:
+    """The decorators, the signature and the docstring; and the index of the next line."""
     first = node.body[0]
-    header = lines[node.lineno - 1 : span(first).start]
-    while header[-1].strip()[:1] in ("", "#"):  # a comment here is about the solution
-        header.pop()
-    docstring = [lines[index] for index in span(first)] if ast.get_docstring(node) is not None else []
-    return [*header, *docstring, " " * first.col_offset + BLANK]
+    end = span(first).start
+    while lines[end - 1].strip()[:1] in ("", "#"):  # a comment here is about the solution
+        end -= 1
+    ours = {i for name in ("exercise", "starter") if (found := decorator(node, name)) for i in span(found)}
+    kept = [i for i in range(span(node).start, end) if i not in ours]
+    if ast.get_docstring(node) is not None:
+        kept, end = [*kept, *span(first)], span(first).stop
+    return Part("\n".join(lines[i] for i in kept)), end
+
+
+def _function_parts(node: ast.FunctionDef, lines: list[str]) -> list[Part]:
+    header, start = _header(node, lines)
+    return [header, Part("\n".join(lines[start : span(node).stop]), node.body[0].col_offset)]

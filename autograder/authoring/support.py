@@ -17,7 +17,7 @@ PORTABLE = """
     reports/__init__ reports/drawing reports/fragments
     sandbox/__init__ sandbox/calls sandbox/cells sandbox/child sandbox/faults
     sandbox/notebook sandbox/stubs sandbox/tracebacks
-    student/__init__ student/bundle student/live student/saved student/selfcheck
+    student/__init__ student/bundle student/hosted student/live student/saved student/selfcheck
 """
 LOADER = f'''\
 """The checks that the notebook runs. Keep this file and selfcheck.zip beside the notebook."""

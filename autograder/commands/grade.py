@@ -1,59 +1,104 @@
 """`autograder grade`."""
 
-import hashlib
 import time
-from collections import Counter
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from ..authoring.source import Source, load
 from ..errors import UserError
-from ..intake.notebook import Unreadable, read_cells
-from ..intake.submissions import Submission, find_submissions
-from ..intake.uploads import list_uploads
-from ..judge import batch
-from ..judge.grading import Launcher, grade_cells, ungraded
+from ..intake.layouts import TITLES
+from ..intake.submissions import Submission
+from ..judge.batch import cores
+from ..judge.grading import ungraded
 from ..judge.result import Result
-from ..judge.watch import SandboxLost
-from ..reports.folder import write_grades, write_result
+from ..reports.folder import Output, claimed, file_stems
+from . import regrade, summary
+from .classroom import Classroom, Options, gather
+from .hand_back import hand_back
 from .launchers import open_launcher
 
 
-def run(folder: Path, submissions: Path, out: Path, sandboxed: bool, jobs: int | None) -> None:
+def run(folder: Path, options: Options) -> None:
     began = time.monotonic()
     source = load(folder)
-    uploads = [upload for upload in list_uploads(submissions) if out.resolve() not in upload.path.parents]
-    found = find_submissions(uploads)
-    if not found:
-        raise UserError(f"There are no submissions in {submissions}.")
-    for name in ("results", "feedback"):
-        (out / name).mkdir(parents=True, exist_ok=True)
-    launcher = partial(open_launcher, source, sandboxed, [submissions, out], len(found) > 1)
-    give_up = lambda item: ungraded(source.assignment, item.student, "error", "The grader kept stopping.")  # noqa: E731
-    results = []
-    finished = batch.run_all(found, partial(_grade, source), launcher, give_up, jobs or batch.cores())
-    for result in tqdm(finished, total=len(found), unit=" submissions", leave=False, disable=None):
-        write_result(out, source.assignment, result)
-        results.append(result)
-    results.sort(key=lambda result: result.student)
-    write_grades(out, source.assignment, results)
-    counts = ", ".join(f"{n} {status}" for status, n in Counter(r.status for r in results).most_common())
-    click.echo(f"{counts}, in {time.monotonic() - began:.1f} s. Open {out / 'grades.csv'}")
+    _refuse_to_overwrite_input(options)
+    with claimed(options.out, click.echo):
+        classroom = gather(source, options)
+        click.echo(f"Found {TITLES[classroom.download.layout]}: {len(classroom.download.submissions)} submissions.")
+        submissions = {submission.student: submission for submission in classroom.roster.submissions}
+        output = Output(options.out, source.assignment, file_stems(submissions))
+        tally = summary.Tally()
+        results = _results(source, classroom, submissions, output, options, tally)
+        output.write_moves(tally.moved)
+        lines = hand_back(classroom, output, results, options)
+    summary.say(results, tally, lines, time.monotonic() - began)
+    click.echo(f"Open {options.out / 'report.html'}")
 
 
-def _grade(source: Source, launcher: Launcher, submission: Submission) -> Result:
-    data = b""
-    try:
-        data = submission.upload.read()
-        result = grade_cells(source.assignment, launcher, submission.student, read_cells(submission.upload.name, data))
-    except Unreadable as cause:
-        result = ungraded(source.assignment, submission.student, "unreadable", str(cause))
-    except SandboxLost:
-        raise
-    except Exception as error:
-        result = ungraded(source.assignment, submission.student, "error", f"The grader failed: {error!r}")
-    result.file, result.sha256 = submission.upload.name, hashlib.sha256(data).hexdigest()
-    return result
+def _results(
+    source: Source,
+    classroom: Classroom,
+    submissions: dict[str, Submission],
+    output: Output,
+    options: Options,
+    tally: summary.Tally,
+) -> list[Result]:
+    results: dict[str, Result] = {}
+    scores_before: dict[str, float | None] = {}
+
+    def finish(result: Result, stored: Result | None) -> None:
+        student = result.student
+        result = classroom.settled(submissions[student], result)
+        if result != stored or not output.page(student).exists():
+            output.store(result)
+        if scores_before.get(student, result.score) != result.score:
+            tally.moved[student] = scores_before[student], result.score
+        results[student] = result.in_brief()
+
+    conditions = regrade.conditions(source, options.sandboxed)
+    chosen = _chosen(submissions, options.students)
+    to_grade = []
+    for student, submission in submissions.items():
+        if stored := output.stored(student):
+            scores_before[student] = stored.score
+        if not submission.uploads:
+            finish(ungraded(source.assignment, student, "missing", "No file was handed in."), stored)
+        elif student in chosen:
+            to_grade.append(submission)
+        elif stored and (chosen or stored.inputs == regrade.inputs_of(submission, conditions)):
+            finish(stored, stored)
+        elif chosen:
+            tally.waiting += 1
+        else:
+            to_grade.append(submission)
+    tally.graded = len(to_grade)
+    launcher = partial(open_launcher, source, options.sandboxed, [options.submissions, options.out], len(to_grade) > 1)
+    with closing(regrade.grade_all(source, to_grade, conditions, launcher, options.jobs or cores())) as graded:
+        for result in graded:
+            finish(result, None)
+    return [results[student] for student in sorted(results)]
+
+
+def _chosen(submissions: dict[str, Submission], wanted: tuple[str, ...]) -> set[str]:
+    chosen = set()
+    for text in wanted:
+        similar = [
+            student
+            for student, own in submissions.items()
+            if text.casefold() in map(str.casefold, (student, own.name, own.lms_id, *own.keys))
+        ]
+        if text not in submissions and len(similar) != 1:
+            raise UserError(f"--student {text} matches {', '.join(similar) or 'nobody'}. Use a name from grades.csv.")
+        chosen.add(text if text in submissions else similar[0])
+    return chosen
+
+
+def _refuse_to_overwrite_input(options: Options) -> None:
+    out = options.out.resolve()
+    if out == options.submissions.resolve():
+        raise UserError("--out is the folder of submissions, which is never written to. Choose another.")
+    if options.gradebook and options.gradebook.resolve() in (out / "gradebook.csv", out / "grades.csv"):
+        raise UserError(f"{options.gradebook} would be written over. Move your export out of {options.out}.")

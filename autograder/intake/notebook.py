@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..wire import valid_text
@@ -24,6 +25,13 @@ class Cell(NamedTuple):
     kind: str  # code or markdown
     source: str
     label: str = ""  # the id that a written answer's cell was handed out with, if it survived
+
+
+@dataclass(unsafe_hash=True)
+class FileRecord:
+    name: str
+    fate: str  # graded, superseded or skipped
+    reason: str = ""
 
 
 def read_cells(name: str, data: bytes) -> list[Cell]:

@@ -4,6 +4,7 @@ import os
 import stat
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -29,13 +30,13 @@ class Upload:
     path: Path
     member: int | None = None  # its position, when `path` is a zip
 
-    def read(self) -> bytes:
+    def read(self, limit: int = MAX_FILE_BYTES) -> bytes:
         if self.member is not None:
             archive = _open_zip(self.path, os.getpid(), self.path.stat().st_mtime_ns)
-            return read_member(archive, archive.infolist()[self.member])
+            return read_member(archive, archive.infolist()[self.member], limit)
         try:
             status = self.path.lstat()
-            _check(status.st_mode, status.st_size)
+            _check(status.st_mode, status.st_size, limit)
             return self.path.read_bytes()
         except OSError as error:
             raise Unreadable(f"The file cannot be opened ({error.strerror}).") from None
@@ -56,14 +57,22 @@ def list_uploads(path: Path) -> list[Upload]:
 
 
 def member_name(entry: zipfile.ZipInfo) -> str:
-    return entry.filename.replace("\\", "/")
+    name = entry.filename
+    if not entry.flag_bits & 0x800:  # some archivers write UTF-8 without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
 
 
-def read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def check_member(entry: zipfile.ZipInfo, limit: float) -> None:
     name = PurePosixPath(member_name(entry))
     if name.is_absolute() or ".." in name.parts or name.as_posix()[1:3] == ":/":
         raise Unreadable("Its path leads out of its archive.")
-    _check(stat.S_IFLNK if stat.S_ISLNK(entry.external_attr >> 16) else stat.S_IFREG, entry.file_size)
+    _check(stat.S_IFLNK if stat.S_ISLNK(entry.external_attr >> 16) else stat.S_IFREG, entry.file_size, limit)
+
+
+def read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int = MAX_FILE_BYTES) -> bytes:
+    check_member(entry, limit)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Unreadable("It is packed by an unusual method. Make an ordinary zip.")  # their output has no bound
     try:
@@ -73,11 +82,11 @@ def read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         raise Unreadable("It cannot be unpacked: the archive is damaged or has a password.") from None
 
 
-def _check(mode: int, size: int) -> None:
+def _check(mode: int, size: int, limit: float) -> None:
     if not stat.S_ISREG(mode):
         raise Unreadable("It is a symbolic link." if stat.S_ISLNK(mode) else "It is not an ordinary file.")
-    if size > MAX_FILE_BYTES:
-        raise Unreadable(f"The file is larger than {MAX_FILE_BYTES >> 20} MB. Clear its outputs, and save it again.")
+    if size > limit:
+        raise Unreadable(f"The file is larger than {limit / 2**20:.0f} MB. Clear its outputs, and save it again.")
 
 
 def _walk(root: Path) -> list[Upload]:

@@ -19,6 +19,7 @@ class Limits:
     call_seconds: float = 2.0
     statement_seconds: float = 4.0
     memory_mb: int = 400
+    wall_seconds: float = 86_400  # for a whole submission, where a platform has a deadline
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,11 @@ class Assignment:
     data: Path | None = None
     mistakes: list[Mistake] = field(default_factory=list)
     rules: dict[str, Any] = field(default_factory=dict)  # what rules.py defines
+
+    @property
+    def points(self) -> float:
+        """Written questions included."""
+        return round(sum(part.points for part in self.exercises.values()) + sum(q.points for q in self.questions), 6)
 
     def checks_for(self, exercise: str) -> list[Check]:
         return [check for check in self.checks if check.needs[0] == exercise]

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, suppress
@@ -31,7 +31,7 @@ def run_all(
     open_launcher: Callable[[], Launcher],
     give_up: Callable[[Item], Done],
     jobs: int,
-) -> Iterator[Done]:
+) -> Generator[Done, None, None]:
     """Yield one result for each item, as they finish. With spawned workers, `work` must be picklable."""
     left = dict(enumerate(items))
     stalled = 0

@@ -20,6 +20,7 @@ def exercise_results(assignment: Assignment, verdicts: list[Verdict], loaded: Lo
             scores = total([check.score for check in checks]), total([check.max_score for check in checks])
             results.append(ExerciseResult(exercise.name, *scores, checks))
             if exercise.name in failed:
+                results[-1].stopped = next(filter(None, map(_how_stopped, own)), "")
                 _explain(results[-1], _evidence(assignment, exercise, own, loaded), failed)
     return results
 
@@ -28,6 +29,13 @@ def _check_result(verdict: Verdict) -> CheckResult:
     check, passed = verdict.check, verdict.failure is None
     message = str(verdict.failure or verdict.remark) if check.public else "" if passed else check.advice
     return CheckResult(check.name, check.title, check.public, passed, check.points * passed, check.points, message)
+
+
+def _how_stopped(verdict: Verdict) -> str:
+    failure = verdict.failure
+    if failure and failure.kind == "raised":
+        return "blocked" if failure.call.outcome.error.startswith("PermissionError") else ""
+    return failure.kind if failure and failure.kind in ("timeout", "memory", "crashed") else ""
 
 
 def _evidence(assignment: Assignment, exercise: Exercise, verdicts: list[Verdict], loaded: Loaded) -> Evidence:

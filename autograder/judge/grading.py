@@ -8,6 +8,7 @@ from ..intake.notebook import Cell
 from ..intake.written import find_answer
 from .assignment import Assignment
 from .feedback import exercise_results
+from .handout import tidy
 from .marking import mark
 from .result import Result, WrittenAnswer, total
 from .session import Session
@@ -27,7 +28,9 @@ class Launcher(Protocol):
 
 
 def ungraded(assignment: Assignment, student: str, status: str, reason: str) -> Result:
-    return Result(student, status, total([check.points for check in assignment.checks]), reason=reason)
+    return Result(
+        student, status, total([check.points for check in assignment.checks]), reason=reason, assignment=assignment.name
+    )
 
 
 def grade_cells(assignment: Assignment, launcher: Launcher, student: str, cells: list[Cell]) -> Result:
@@ -59,3 +62,14 @@ def relevance(assignment: Assignment, cells: list[Cell]) -> int:
     code = "\n".join(cell.source for cell in cells if cell.kind == "code").replace("_", "").lower()
     names = (re.escape(name.replace("_", "").lower()) for name in assignment.exercises)
     return sum(bool(re.search(rf"(?:def|class) +{name}\b|\b{name} *=", code)) for name in names)
+
+
+def effort(assignment: Assignment, cells: list[Cell]) -> int:
+    """Ranks a student's files without running them: the exercises that have more than their stub."""
+    handout = assignment.handout
+    untouched = {tidy(stub) for stub in handout.stubs.values()}
+    blank = ("raise NotImplementedError()", "...")
+    attempts = [
+        cell for cell in cells if tidy(cell.source) not in untouched and not cell.source.rstrip().endswith(blank)
+    ]
+    return relevance(assignment, attempts)

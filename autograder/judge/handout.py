@@ -26,7 +26,7 @@ class Handout:
         own = [
             (f"cell {number}", cell.source)
             for number, cell in enumerate(cells, start=1)
-            if cell.kind == "code" and _tidy(cell.source) not in self._skipped
+            if cell.kind == "code" and tidy(cell.source) not in self._skipped
         ]
         plotting = any(self._plotting.search(source) for _, source in own)
         setup = self.plotting_setup if plotting else self.setup
@@ -34,12 +34,12 @@ class Handout:
 
     @cached_property
     def _skipped(self) -> set[str]:
-        return {"", *map(_tidy, self.skipped)}
+        return {"", *map(tidy, self.skipped)}
 
     @cached_property
     def _plotting(self) -> re.Pattern[str]:
         return re.compile("|".join([PLOTTING.pattern, *(rf"\b{name}\b" for name in self.plotting_names)]))
 
 
-def _tidy(source: str) -> str:
+def tidy(source: str) -> str:
     return "\n".join(filter(None, map(str.rstrip, source.splitlines())))

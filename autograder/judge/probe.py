@@ -21,7 +21,7 @@ WHAT_TO_DO = (
     "Windows), or, if you trust every submission with your files, pass --no-sandbox."
 )
 _PROBE = """
-import os, socket
+import importlib.util, os, socket
 
 def probe(secrets):
     attempts = {"open a socket": socket.socket, "signal another process": lambda: os.kill(os.getppid(), 0)}
@@ -34,7 +34,7 @@ def probe(secrets):
         except OSError:
             continue
         escapes.append(name)
-    return escapes
+    return escapes, bool(importlib.util.find_spec("colorsys"))
 """
 
 
@@ -43,14 +43,14 @@ def require_linux() -> None:
         raise UserError(f"The sandbox needs Linux. {WHAT_TO_DO}")
 
 
-def prove(sandbox: Sandbox, secrets: Iterable[Path], canary_folder: Path | None = None) -> None:
-    """`secrets` are real paths to try. The canary is open to all, so only confinement can stop a reader."""
+def prove(sandbox: Sandbox, secrets: Iterable[Path], canary_folder: Path | None = None) -> bool:
+    """Raise unless a child is kept from a canary and from these real paths. Return whether it can still import."""
     program = Program("", [("probe", _PROBE)], [], {}, {}, [])
     with (
         tempfile.NamedTemporaryFile(prefix="canary-", dir=canary_folder) as canary,
         closing(Session(lambda: sandbox.start(False), program, Limits())) as session,
     ):
-        os.chmod(canary.name, 0o644)
+        os.chmod(canary.name, 0o644)  # open to all, so that only confinement can stop a reader
         paths = [canary.name, *(str(path.resolve()) for path in secrets)]
         try:
             [[reply]] = session.ask([[wire.encode_record(wire.Request("call", "probe", [paths], {}))]])
@@ -59,6 +59,7 @@ def prove(sandbox: Sandbox, secrets: Iterable[Path], canary_folder: Path | None 
     outcome = read_outcome(reply)
     if outcome.kind != "returned":
         raise UserError(f"The sandbox could not be proved ({outcome.error or outcome.kind}). {WHAT_TO_DO}")
-    if outcome.value:
-        escapes = ", ".join(outcome.value)
-        raise UserError(f"The sandbox does not hold here: a test child could {escapes}. {WHAT_TO_DO}")
+    escapes, can_import = outcome.value
+    if escapes:
+        raise UserError(f"The sandbox does not hold here: a test child could {', '.join(escapes)}. {WHAT_TO_DO}")
+    return bool(can_import)

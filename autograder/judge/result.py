@@ -1,7 +1,9 @@
 """What grading found, as plain data. `results/<student>.json` is a Result."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from ..intake.notebook import FileRecord
 from ..pictures import Picture
 
 
@@ -38,6 +40,7 @@ class ExerciseResult:
     mistake: str | None = None
     started: bool = True
     feedback: Feedback | None = None
+    stopped: str = ""  # timeout, memory, crashed or blocked, if a check ended that way
     code: str = ""  # the student's own, when it is wrong
     behaviour: str = ""  # equal for undiagnosed answers that did the same on every call
 
@@ -47,6 +50,14 @@ class WrittenAnswer:
     name: str
     max_score: float
     text: str
+    score: float | None = None  # until a person marks it
+
+
+@dataclass
+class Lateness:
+    percent: float
+    note: str
+    points: float = 0  # what it cost
 
 
 @dataclass
@@ -71,7 +82,24 @@ class Result:
     exercises: list[ExerciseResult] = field(default_factory=list)
     written: list[WrittenAnswer] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    files: list[FileRecord] = field(default_factory=list)
+    rivals: list[str] = field(default_factory=list)  # other files that hold as much work as the graded one
+    pending: float = 0  # points that wait for a person, and count in neither score nor max_score
+    submitted: datetime | None = None
+    late: Lateness | None = None
+    comments: dict[str, str] = field(default_factory=dict)
+    overridden: bool = False
+    name: str = ""
+    assignment: str = ""
+    inputs: str = ""  # a hash of the files, the assignment and the grader: while it holds, so does the result
     format: int = 1
+
+    def in_brief(self) -> "Result":
+        """Without the pictures, which a whole class's tables do not need and memory would feel."""
+        for exercise in self.exercises:
+            if exercise.feedback:
+                exercise.feedback.picture = None
+        return self
 
 
 def total(points: list[float]) -> float:

@@ -1,6 +1,7 @@
 """Keeps one submission answering. A step that hangs or crashes is dropped, and a new child carries on."""
 
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -36,13 +37,14 @@ class Session:
         self._start, self._program, self._limits = start, program, limits
         self._watch: Watch | None = None
         self._seconds_left = SUBMISSION_FACTOR * limits.statement_seconds
+        self._deadline = time.monotonic() + limits.wall_seconds
         self._slow: set[str] = set()
         self._crashed_once: set[object] = set()
 
     def load(self) -> Loaded:
         lost: list[Note] = []
-        while len(lost) < 2 * MAX_LOST_STATEMENTS and self._seconds_left > 0:
-            watch = self._watch = Watch(self._start(), self._limits.memory_mb)
+        while len(lost) < 2 * MAX_LOST_STATEMENTS and self._seconds_left > 0 and time.monotonic() < self._deadline:
+            watch = self._watch = Watch(self._start(), self._limits.memory_mb, self._deadline)
             watch.child.send(wire.encode(list(self._program)) + b"\n")
             budget = min(self._seconds_left, NOTEBOOK_FACTOR * self._limits.statement_seconds)
             step = b""

@@ -39,8 +39,8 @@ class Lost(Exception):
 
 
 class Watch:
-    def __init__(self, child: Child, memory_mb: int) -> None:
-        self.child = child
+    def __init__(self, child: Child, memory_mb: int, deadline: float) -> None:
+        self.child, self._deadline = child, deadline
         self.spent = 0.0
         self._allowed = Usage(0, (memory_mb + 100) << 20, MAX_SCRATCH_BYTES, MAX_THREADS)
         self._born = self._looked = time.monotonic()
@@ -72,7 +72,7 @@ class Watch:
                 if size > max(before, most) or size > 16 * most:
                     raise Lost("memory")
             used = max(usage.cpu_seconds - first.cpu_seconds, (now - began) / WALL_FACTOR)
-            if (used > seconds and not self._lines) or self.spent > budget:
+            if (used > seconds and not self._lines) or self.spent > budget or now > self._deadline:
                 raise Lost("timeout")
 
     def _take(self, data: bytes | None) -> None:

@@ -1,6 +1,7 @@
 """One exercise's feedback, as HTML and as text. The feedback page, the check cell and every platform use it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from html import escape
 
 from ..judge.result import CheckResult, ExerciseResult, Feedback
@@ -27,8 +28,18 @@ def summary(result: ExerciseResult) -> str:
     return f"{'all ' * (passed == len(result.checks))}{passed} of {len(result.checks)} checks passed"
 
 
+def styled(html: str) -> str:
+    return f"<style>{STYLE}</style>{html}"
+
+
+def scoring_view(result: ExerciseResult, public: bool) -> ExerciseResult:
+    """The public or the hidden half of a result, for platforms that score and show them apart."""
+    feedback = result.feedback if result.feedback and result.feedback.public == public else None
+    return replace(result, checks=[check for check in result.checks if check.public == public], feedback=feedback)
+
+
 def as_html(result: ExerciseResult, heading: str) -> str:
-    state = "waiting" if not result.started else "failed" if result.feedback else "passed"
+    state = "waiting" if not result.started else "passed" if all(c.passed for c in result.checks) else "failed"
     body = ""
     if result.started:
         remarks = "".join(f"<p>{escape(remark)}</p>" for remark in _remarks(result))
@@ -79,7 +90,7 @@ def lead_text(feedback: Feedback) -> str:
 
 def _remarks(result: ExerciseResult) -> list[str]:
     """What passing checks had to say. Beside a failure, it would only distract."""
-    return [] if result.feedback else [check.message for check in result.checks if check.message]
+    return [] if result.feedback else [check.message for check in result.checks if check.passed and check.message]
 
 
 def _not_yet(feedback: Feedback) -> str:

@@ -54,6 +54,6 @@ def unpack(files: dict[str, str], folder: Path) -> Assignment:
         run("rules"),
     )
     for check in assignment.checks:
-        check.points = facts["points"].get(check.name, 0)
+        check.points = facts["points"][check.name]
     rehearse(assignment)
     return assignment

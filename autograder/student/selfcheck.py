@@ -8,15 +8,16 @@ from pathlib import Path
 
 from ..judge.assignment import Assignment
 from ..judge.grading import grade_cells
-from ..judge.result import ExerciseResult
+from ..judge.result import ExerciseResult, total
 from ..judge.spawned import Spawner
 from ..judge.watch import SandboxLost
 from ..reports import fragments
 from ..sandbox import stubs
 from ..sandbox.notebook import refresh_defaults
-from . import bundle, live, saved
+from . import bundle, hosted, live, saved
 
-__all__ = ["check", "check_saved_file", "ready"]
+__all__ = ["check", "check_saved_file", "ready", "require", "score"]
+FOLDER = Path(__file__).parents[3]  # this file is in a package in a zip beside the notebook
 
 
 def check(exercise: str) -> None:
@@ -65,11 +66,32 @@ def check_saved_file() -> None:
     return show(lines + [f"Warning: {text}" for text in warnings], result.exercises)
 
 
+def score(exercise: str, hidden: bool = False) -> float:
+    """For an nbgrader test cell: the points that the public or the hidden checks of an exercise earn."""
+    found = [r for r in hosted.results(assignment(), FOLDER, exercise, hidden) if r.name == exercise]
+    views = [fragments.scoring_view(result, not hidden) for result in found]
+    show([], views)
+    return float(total([check.score for view in views for check in view.checks]))
+
+
+def require(name: str) -> None:
+    """For an otter test case: raise unless this one check passes."""
+    exercise = next((check.needs[0] for check in assignment().checks if check.name == name), None)
+    for result in hosted.results(assignment(), FOLDER, exercise, exercise is None):
+        for verdict in (verdict for verdict in result.checks if verdict.name == name):
+            if verdict.passed:
+                return
+            leads = verdict is next(other for other in result.checks if not other.passed)
+            lead = result.feedback and leads and fragments.lead_text(result.feedback)
+            raise AssertionError(lead or f"{verdict.title} {verdict.message}")
+    raise AssertionError("This notebook defines none of the exercises.")
+
+
 @cache
 def assignment() -> Assignment:
     package = __name__.partition(".")[0]
     files = {name: (pkgutil.get_data(package, name) or b"").decode() for name in bundle.MEMBERS}
-    return bundle.unpack(files, Path(__file__).parents[3])
+    return bundle.unpack(files, FOLDER)
 
 
 def show(paragraphs: list[str], results: list[ExerciseResult]) -> None:
@@ -82,8 +104,8 @@ def show(paragraphs: list[str], results: list[ExerciseResult]) -> None:
         return
     from IPython.display import publish_display_data
 
-    html = f"<style>{fragments.STYLE}</style>" + "".join(f"<p><b>{escape(line)}</b></p>" for line in paragraphs)
+    html = "".join(f"<p><b>{escape(line)}</b></p>" for line in paragraphs)
     for result in results:
         heading = f"<p><b><code>{escape(result.name)}</code>: {fragments.summary(result)}</b></p>"
         html += fragments.as_html(result, heading)
-    publish_display_data({"text/html": html, "text/plain": text})  # type: ignore[no-untyped-call]
+    publish_display_data({"text/html": fragments.styled(html), "text/plain": text})  # type: ignore[no-untyped-call]

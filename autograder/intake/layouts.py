@@ -1,0 +1,144 @@
+"""Recognises how a download is laid out, and sorts its files by student."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from ..errors import UserError
+from . import lms_names, trees
+from .notebook import FileRecord
+from .submissions import Download, Submission, latest_attempts
+from .trees import Paths
+from .uploads import Upload
+from .work import CLUTTER, SUPPORT_FILE
+
+_BY_NAME: dict[str, Callable[[str, Upload], Submission | None]] = {
+    "moodle": lms_names.moodle,
+    "blackboard": lms_names.blackboard,
+    "brightspace": lms_names.brightspace,
+    "canvas": lms_names.canvas,
+}
+TITLES = {
+    **{name: f"a {name.title()} download" for name in _BY_NAME},
+    "gradescope": "a Gradescope export",
+    "nbgrader": "an nbgrader submitted/ tree",
+    "folders": "a folder for each student",
+    "files": "a file for each student",
+}
+_EXTENSION = re.compile(r"(?i)(\.(ipynb|py))?\.\w{1,6}$")
+_LOOKS_LIKE_WORK = re.compile(r"(?i)\.(ipynb|py|zip)(\.json|\.txt)?$")
+
+
+def sort_download(uploads: list[Upload], assignment: str, layout: str | None = None) -> Download:
+    """Every file ends up with a student, or is skipped with a reason."""
+    paths = _unwrap([upload for upload in uploads if not CLUTTER.search(upload.name)], assignment)
+    layout = layout or _recognise(paths, assignment)
+    if layout == "gradescope":
+        attempts = trees.gradescope(paths)
+    elif layout == "nbgrader":
+        attempts = trees.nbgrader(paths, assignment)
+    elif layout in _BY_NAME:
+        attempts = _by_name(paths, layout)
+    else:
+        attempts = _plain(paths, each_file=layout == "files")
+    placed = {file.name for attempt in attempts for file in (*attempt.uploads, *attempt.set_aside)}  # type: ignore[attr-defined]
+    if layout not in ("files", "folders"):  # a notebook that came by email, and was dropped in with the rest
+        loose = {u: parts for u, parts in paths.items() if u.name not in placed and _LOOKS_LIKE_WORK.search(u.name)}
+        loose = {upload: parts for upload, parts in loose.items() if layout != "nbgrader" or len(parts) < 3}
+        strays = _plain(loose, each_file=False)
+        attempts += strays
+        placed |= {upload.name for stray in strays for upload in stray.uploads}
+    skipped = [FileRecord(u.name, "skipped", _why_skipped(u, layout)) for u in uploads if u.name not in placed]
+    return Download(layout, latest_attempts(attempts), skipped)
+
+
+def _unwrap(uploads: list[Upload], assignment: str) -> Paths:
+    """Drop the folders that everything is inside, unless the last of them is plainly one student's."""
+    paths = {upload: upload.name.removeprefix("./").split("/") for upload in uploads}
+    while paths:
+        tops = {parts[0] for parts in paths.values() if len(parts) > 1}
+        if "submitted" in tops and tops & {"source", "release"}:  # a whole nbgrader course
+            return {upload: parts[1:] for upload, parts in paths.items() if parts[0] == "submitted" and parts[1:]}
+        if len(tops) != 1 or any(len(parts) == 1 for parts in paths.values()):
+            break
+        some = next(iter(paths))
+        inside = {parts[1] for parts in paths.values()}
+        ones_own = {assignment, f"{assignment}.ipynb"} & inside and sum(name.endswith(".ipynb") for name in inside) < 2
+        named = any(read(paths[some][0], some) for name, read in _BY_NAME.items() if name != "canvas")
+        if named or ones_own or any(parts[2:] == ["timestamp.txt"] for parts in paths.values()):
+            break
+        paths = {upload: parts[1:] for upload, parts in paths.items()}
+    return paths
+
+
+def _recognise(paths: Paths, assignment: str) -> str:
+    if trees.is_gradescope(paths):
+        return "gradescope"
+    entries = {parts[0]: upload for upload, parts in paths.items() if parts != ["index.html"]}
+    for layout, read in _BY_NAME.items():
+        found = [attempt for part, upload in entries.items() if (attempt := read(part, upload))]
+        if found and 2 * len(found) >= len(entries) and (layout != "canvas" or _plausibly_canvas(found)):
+            return layout
+    if trees.is_nbgrader(paths, assignment):
+        return "nbgrader"
+    _refuse_folders_of_students(paths, assignment)
+    return "folders" if any(len(parts) > 1 for parts in paths.values()) else "files"
+
+
+def _plausibly_canvas(found: list[Submission]) -> bool:
+    """Names such as hw_2026_03_ada.ipynb have the same form, but neither a user's nor an attachment's own id."""
+    returned = [attempt.return_as.split("_")[-2] for attempt in found if attempt.return_as]
+    students = {attempt.student for attempt in found}
+    named_ids = {attempt.lms_id or attempt.student for attempt in found}
+    return (
+        len(set(returned)) == len(returned)
+        and len(named_ids) == len(students)
+        and (len(students) > 1 or len(found) == 1)
+    )
+
+
+def _refuse_folders_of_students(paths: Paths, assignment: str) -> None:
+    """Folders may be sections, each with many students' notebooks. Taking them for students would lose most."""
+    notebooks: dict[str, list[str]] = {}
+    for parts in paths.values():
+        if len(parts) > 1 and parts[-1].lower().endswith(".ipynb"):
+            notebooks.setdefault(parts[0], []).append("/".join(parts[1:]))
+    everywhere = Counter(name for names in notebooks.values() for name in names)
+    crowded = [
+        folder
+        for folder, names in notebooks.items()
+        if sum(everywhere[name] == 1 and not name.lower().startswith(assignment.lower()) for name in names) > 1
+    ]
+    if 2 * len(crowded) > len(notebooks):
+        raise UserError(
+            f"Folders such as {crowded[0]} hold several notebooks. Is each folder one student (--layout folders), "
+            "or each file (--layout files)?"
+        )
+
+
+def _by_name(paths: Paths, layout: str) -> list[Submission]:
+    attempts = [attempt for upload, parts in paths.items() if (attempt := _BY_NAME[layout](parts[0], upload))]
+    if layout == "blackboard":
+        lms_names.name_blackboard_students(attempts)
+    # The name to return feedback under comes from a student's first file, so let that be a real attachment.
+    return sorted(attempts, key=lambda attempt: (not attempt.return_as, "_onlinetext" in attempt.return_as))
+
+
+def _plain(paths: Paths, each_file: bool) -> list[Submission]:
+    attempts = []
+    for upload, parts in paths.items():
+        is_file = each_file or len(parts) == 1
+        hidden = parts[0].startswith(".") and not _LOOKS_LIKE_WORK.search(parts[0])
+        if not hidden and not (is_file and SUPPORT_FILE.fullmatch(parts[-1])):
+            name = _EXTENSION.sub("", parts[-1]) or parts[-1] if is_file else parts[0]
+            student = "/".join([*parts[:-1], name]) if is_file else name
+            attempts.append(Submission(student, [upload], keys=(name,)))
+    return attempts
+
+
+def _why_skipped(upload: Upload, layout: str) -> str:
+    if CLUTTER.search(upload.name) or upload.name.startswith("."):
+        return "An editor or the operating system made it."
+    if SUPPORT_FILE.search(upload.name):
+        return "It is a support file of the handout."
+    return "It is not in this assignment's folder." if layout == "nbgrader" else "It belongs to no student."

@@ -1,0 +1,142 @@
+"""Picks a student's work out of their files by content, and accounts for every one of them."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePosixPath
+
+from .notebook import Cell, FileRecord, Unreadable, read_cells
+from .slim import without_outputs
+from .uploads import ZIP_ERRORS, Upload, check_member, member_name, read_member
+
+MAX_ARCHIVE_DEPTH = 3
+MAX_FILES = 5000
+MAX_TOTAL_BYTES = 256 << 20
+CLUTTER = re.compile(
+    r"(^|/)(__MACOSX|\.ipynb_checkpoints|__pycache__|\.git|\.?venv|site-packages)/|-checkpoint\.ipynb$"
+    r"|(^|/)(\._[^/]*|\.DS_Store|\.OTTER_LOG|Thumbs\.db|desktop\.ini)$",
+    re.IGNORECASE,
+)
+SUPPORT_FILE = re.compile(r"(^|[/_ ])(selfcheck( ?\(\d+\)|-[\w-]+)?\.(py|zip)|_selfcheck/.*)$")
+
+
+@dataclass
+class Work:
+    name: str = ""
+    data: bytes = b""
+    cells: list[Cell] | None = None
+    problem: str = "Nothing was handed in but support files."
+    rivals: list[str] = field(default_factory=list)  # other files with as much work in them
+    files: list[FileRecord] = field(default_factory=list)
+
+
+@dataclass
+class _Budget:
+    files: int = MAX_FILES
+    size: int = MAX_TOTAL_BYTES
+
+
+def find_work(uploads: list[Upload], assignment: str, effort: Callable[[list[Cell]], int]) -> Work:
+    """The file with the most effort in it; among equals, a notebook with the assignment's name, and its last copy."""
+    work, best = Work(), None
+    candidates: list[tuple[int, FileRecord]] = []
+    for name, found in _open_all([(upload.name, upload.read) for upload in uploads], _Budget(), 0):
+        record = FileRecord(name, "skipped", found if isinstance(found, str) else "")
+        work.files.append(record)
+        try:
+            if isinstance(found, Unreadable):
+                raise found
+            if isinstance(found, str):
+                continue
+            cells = read_cells(name, without_outputs(found))
+        except Unreadable as cause:
+            record.reason = str(cause)
+            if work.cells is None and (not work.name or ".ipynb" in name.lower()):
+                work.name, work.problem, work.data = name, str(cause), found if isinstance(found, bytes) else b""
+            continue
+        rank = effort(cells) if len(uploads) > 1 or name != uploads[0].name else 0, *_likelihood(name, assignment)
+        candidates.append((rank[0], record))
+        if best is None or rank > best:
+            best, work.name, work.data, work.cells, work.problem = rank, name, found, cells, ""
+    for amount, record in candidates:
+        if record.name == work.name:
+            record.fate = "graded"
+        elif amount:
+            record.fate, record.reason = "superseded", f"{work.name} was graded instead."
+            work.rivals += [record.name] * (best is not None and amount == best[0])
+        else:
+            record.reason = "It holds no answer to this assignment."
+    broken = [record for record in work.files if _is_broken_work(record)]
+    if (
+        best is not None
+        and not best[0]
+        and broken
+        and len(candidates) < len(work.files)
+        and not effort(work.cells or [])
+    ):
+        # A blank handout beside a damaged notebook must not turn into a zero.
+        next(record for record in work.files if record.fate == "graded").fate = "skipped"
+        work.name, work.cells, work.problem = broken[0].name, None, broken[0].reason
+    return work
+
+
+def _is_broken_work(record: FileRecord) -> bool:
+    named = re.search(r"(?i)\.ipynb|\.zip$", record.name) and not CLUTTER.search(record.name)
+    return bool(named and not SUPPORT_FILE.search(record.name) and record.reason and "no answer" not in record.reason)
+
+
+def _likelihood(name: str, assignment: str) -> tuple[bool, bool, int, int, str]:
+    path = PurePosixPath(name.lower())
+    copy = re.search(rf"{re.escape(assignment.lower())}(?: ?\((\d{{1,4}})\)|-(\d{{1,4}}))?\.(ipynb|py)", path.name)
+    number = int(copy[1] or copy[2] or 0) if copy else 0
+    return path.suffix != ".py", bool(copy), number, -len(path.parts), name
+
+
+def _open_all(
+    files: list[tuple[str, Callable[[], bytes]]], budget: _Budget, depth: int
+) -> Iterator[tuple[str, bytes | str | Unreadable]]:
+    """Each file's content, or why it is of no interest, or why it is refused. Archives are opened."""
+    for name, read in files:
+        if CLUTTER.search(name):
+            yield name, "An editor or the operating system made it."
+        elif SUPPORT_FILE.search(name):
+            yield name, "It is a support file of the handout."
+        else:
+            try:
+                if budget.size < 0:
+                    raise Unreadable(f"The submission unpacks to more than {MAX_TOTAL_BYTES >> 20} MB.")
+                data = read()
+                budget.size -= len(data)
+                if data.startswith(b"PK") and not re.search(r"(?i)\.(docx|xlsx|pptx|od[tsp]|npz|pages)$", name):
+                    yield from _open_all(_members(name, data, budget, depth), budget, depth + 1)
+                else:
+                    yield name, data
+            except Unreadable as cause:
+                yield name, cause
+
+
+def _members(name: str, data: bytes, budget: _Budget, depth: int) -> list[tuple[str, Callable[[], bytes]]]:
+    if depth >= MAX_ARCHIVE_DEPTH:
+        raise Unreadable(f"Archives are nested more than {MAX_ARCHIVE_DEPTH} deep.")
+    too_many = Unreadable(f"The archive holds more than {MAX_FILES:,} files.")
+    if data.count(b"PK\x01\x02") > 4 * MAX_FILES:  # before its directory is read into memory
+        raise too_many
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except ZIP_ERRORS:
+        raise Unreadable("The archive is damaged or cut short.") from None
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    budget.files -= len(entries)
+    if budget.files < 0:
+        raise too_many
+    if not entries:
+        raise Unreadable("The archive is empty.")
+    for entry in entries:
+        try:
+            check_member(entry, limit=float("inf"))
+        except Unreadable as cause:
+            raise Unreadable(f"The archive is refused because of {member_name(entry)[:100]}. {cause}") from None
+    return [(f"{name}/{member_name(entry)}", partial(read_member, archive, entry)) for entry in entries]

@@ -1,0 +1,1 @@
+"""Gradescope, nbgrader and otter. They all run the one set of checks, through the one judge."""

@@ -1,0 +1,70 @@
+"""Writes an otter master notebook. Each test case asks our judge about one check."""
+
+import json
+from pathlib import Path
+
+from ..authoring.lesson import LessonCell
+from ..authoring.notebooks import new_notebook, to_bytes
+from ..authoring.source import Source
+from ..intake.notebook import Cell
+from ..judge.assignment import Check
+from .handout import hidden_file, support_files, write_new
+
+CLOSING = "## Before you hand in\n\nRestart the kernel, run all cells and save."
+TEST = '''\
+""" # BEGIN TEST CONFIG
+points: {points}
+hidden: {hidden}
+""" # END TEST CONFIG
+def {name}():
+    import selfcheck
+    selfcheck.require("{name}")'''
+
+
+def export(source: Source, folder: Path) -> str:
+    name, support, hidden = source.assignment.name, support_files(source), hidden_file(source)
+    config = {
+        "files": sorted({path.partition("/")[0] for path in support}),
+        "autograder_files": list(hidden),
+        "tests": {"ok_format": False},
+        "export_cell": {"pdf": False},
+        "generate": True,
+    }
+    cells = [_raw("ASSIGNMENT CONFIG", **config)]
+    for cell in source.lesson.cells:
+        cells += _cells_for(source, cell)
+    notebook = new_notebook(cells)
+    for made in notebook.cells:
+        if made.source.startswith("grader.check("):
+            made.metadata["tags"] = ["otter_ignore"]  # so grading waits for the end, and a later answer counts
+    write_new(folder, {f"{name}.ipynb": to_bytes(notebook)} | support | hidden)
+    return f"Next, in that folder: otter assign {name}.ipynb dist"
+
+
+def _cells_for(source: Source, cell: LessonCell) -> list[Cell]:
+    if cell.stub:
+        answer = Cell("code", cell.stub.with_marks("# BEGIN SOLUTION", "# END SOLUTION"))
+        tests = _block("TESTS", *map(_test, source.assignment.checks_for(cell.name)))
+        question = _block("QUESTION", *_block("SOLUTION", answer), *tests, name=cell.name, check_cell=False)
+        any_public = any(check.public for check in source.assignment.checks_for(cell.name))
+        return question + [Cell("code", f'grader.check("{cell.name}")')] * any_public
+    if cell.role == "written":
+        points = next(question.points for question in source.assignment.questions if question.name == cell.name)
+        prompt = _block("PROMPT", Cell("markdown", cell.student, cell.name))
+        answer_block = _block("SOLUTION", Cell("markdown", cell.solution))
+        return _block("QUESTION", *prompt, *answer_block, name=cell.name, manual=True, points=points)
+    if cell.role in ("check", "last_check"):
+        return []
+    return [Cell(cell.kind, CLOSING if cell.role == "closing" else cell.student)]
+
+
+def _test(check: Check) -> Cell:
+    return Cell("code", TEST.format(name=check.name, points=check.points, hidden=json.dumps(not check.public)))
+
+
+def _block(kind: str, *cells: Cell, **config: object) -> list[Cell]:
+    return [_raw(f"BEGIN {kind}", **config), *cells, _raw(f"END {kind}")]
+
+
+def _raw(marker: str, **config: object) -> Cell:
+    return Cell("raw", "\n".join([f"# {marker}", *(f"{key}: {json.dumps(value)}" for key, value in config.items())]))
