@@ -47,7 +47,7 @@ def without_syscalls(*names):
     script = (
         "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW)\n"
         f"for name in {names!r}: f.add_rule(s.ERRNO(errno.ENOSYS), name)\n"
-        "f.load(); os.execv(sys.argv[1], sys.argv[1:])"
+        "f.load(); os.execvp(sys.argv[1], sys.argv[1:])"
     )
     return [sys.executable, "-c", script]
 

@@ -1,6 +1,5 @@
 """Pages and JupyterLab, in real Chromium."""
 
-
 from helpers import mistake, save, solution, work
 from lab import jupyter_lab
 from playwright.sync_api import expect

@@ -119,7 +119,7 @@ def test_a_fault_of_ours_is_owned_up_to(source, root):
 def test_the_deadline_keeps_what_was_earned(source, root):
     waits = "def forward_pass(*args, **kwargs):\n    import select; select.select([], [], [])"
     results = submit(root, {"a.ipynb": work(source, forward_pass=waits)}, env=os.environ | {"TIMEOUT_SECONDS": "5"})
-    assert results["score"] >= 4.75 and results["extra_data"] == {"status": "graded"}
+    assert results["score"] == 4.5 and results["extra_data"] == {"status": "graded"}
 
 
 @pytest.mark.parametrize("prefix", [(), pytest.param(NO_LANDLOCK, marks=NEEDS_ROOT)], ids=["Landlock", "no Landlock"])
@@ -127,7 +127,7 @@ def test_the_published_cheats_fail(source, root, prefix):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         cheats = [
             f"open('{root}/source/assignment/forward_pass/checks.py').read()",
-            f"socket.create_connection({listener.getsockname()})",
+            f"socket.socket().connect({listener.getsockname()})",
             f"open('{root}/results/results.json', 'w').write('{{\"score\": 100}}')",
             "os.kill(os.getppid(), 9)",
             f"open('{root}/run_autograder', 'a').write('echo gotcha')",

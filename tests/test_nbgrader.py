@@ -70,6 +70,9 @@ def test_grade_fills_the_gradebook_and_formgrader_carries_on(course, page, tmp_p
         submission = book.find_submission_notebook("forward_pass", "forward_pass", "bo").id
         book.find_grade("forward_pass-hidden", "forward_pass", "forward_pass", "cy").manual_score = 3
         book.db.commit()
+    # Formgrader fetches MathJax from the web, and stops without it. The test needs no typesetting, and no network.
+    page.add_init_script("window.MathJax = {Hub: {Config() {}, Queue() {}, Startup: {onload() {}}}}")
+    page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
     page.on("dialog", lambda dialog: pytest.fail("a student's script ran in Formgrader"))
     with jupyter_lab(course, tmp_path) as address:
         page.goto(address(f"formgrader/submissions/{submission}/"), wait_until="networkidle")

@@ -46,8 +46,12 @@ def label(text: str) -> str:
 
 
 def number(text: str) -> float | None:
-    text = text.strip().removeprefix("'")
-    return float(text.replace(",", ".")) if re.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)", text) else None
+    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
+    return (
+        float(text.replace(",", "."))
+        if re.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?", text)
+        else None
+    )
 
 
 def read_table(path: Path, is_header: Callable[[list[str], list[list[str]]], object], wanted: str) -> Table:

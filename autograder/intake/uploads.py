@@ -50,6 +50,8 @@ def list_uploads(path: Path) -> list[Upload]:
         return [Upload(_printable(path.name), path)]
     try:
         with zipfile.ZipFile(path) as archive:
+            if "__zip_filename__" in archive.namelist():  # one student's, from otter's grader.export()
+                return [Upload(_printable(path.name), path)]
             entries = enumerate(archive.infolist())
             return sorted(Upload(member_name(entry), path, i) for i, entry in entries if not entry.is_dir())
     except ZIP_ERRORS as error:

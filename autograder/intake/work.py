@@ -17,7 +17,7 @@ MAX_FILES = 5000
 MAX_TOTAL_BYTES = 256 << 20
 CLUTTER = re.compile(
     r"(^|/)(__MACOSX|\.ipynb_checkpoints|__pycache__|\.git|\.?venv|site-packages)/|-checkpoint\.ipynb$"
-    r"|(^|/)(\._[^/]*|\.DS_Store|\.OTTER_LOG|Thumbs\.db|desktop\.ini)$",
+    r"|(^|/)(\._[^/]*|\.DS_Store|\.OTTER_LOG|__zip_filename__|Thumbs\.db|desktop\.ini)$",
     re.IGNORECASE,
 )
 SUPPORT_FILE = re.compile(r"(^|[/_ ])(selfcheck( ?\(\d+\)|-[\w-]+)?\.(py|zip)|_selfcheck/.*)$")

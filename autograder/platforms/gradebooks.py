@@ -127,10 +127,12 @@ def _choose_column(table: Table, lms: str, assignment: str, asked: str | None) -
 
 def _points_of(table: Table, lms: str, column: int) -> float | None:
     if lms == "canvas":
-        return next((number(row[column]) for row in table.rows if "pointspossible" in map(label, row[:2])), None)
+        return next((number(row[column]) for row in table.rows if "pointspossible" in map(label, row)), None)
     if lms == "moodle":
-        return number(table.rows[0][table.column("Maximum Grade") or column + 1]) if table.rows else None
-    match = re.search(r"(?i)(?:Total Pts|MaxPoints): *([0-9.,]+)", table.header[column])
+        return next(
+            filter(None, (number(row[table.column("Maximum Grade") or column + 1]) for row in table.rows)), None
+        )
+    match = re.search(r"(?i)(?:Total Pts|Max ?Points): *([0-9.,]+)", table.header[column])
     return number(match[1]) if match else None
 
 
@@ -143,4 +145,5 @@ def _person(table: Table, lms: str, row: list[str]) -> Person:
         own_id = "".join(re.findall(r"[0-9]+$", row[table.column("Identifier") or 0].strip()))
         name = name or row[1].strip() * (table.column("Identifier") is None)
     group = table.cell(row, "Group", "Group name", "Team")
+    own_id, *keys = (key.removesuffix(".0") for key in (own_id, *keys))  # a spreadsheet took it for a number
     return Person(row, name, own_id, keys, group, table.cell(row, "Last modified (submission)"))
