@@ -1,17 +1,33 @@
 """Autograded assignments. This module holds the words that an assignment's author needs."""
 
 from .errors import Failure
-from .markers import alternative, exercise, mistake, picture, public, ready, rule, weight, written
+from .markers import (
+    alternative,
+    answer,
+    exercise,
+    mistake,
+    picture,
+    public,
+    ready,
+    rule,
+    solution,
+    starter,
+    weight,
+    written,
+)
 
 __all__ = [
     "Failure",
     "alternative",
+    "answer",
     "exercise",
     "mistake",
     "picture",
     "public",
     "ready",
     "rule",
+    "solution",
+    "starter",
     "weight",
     "written",
 ]

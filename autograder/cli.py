@@ -125,6 +125,17 @@ def gradescope(root: Path) -> None:
     gradescope.run(root.resolve())
 
 
+@main.command()
+@click.argument("name")
+@click.option("--notebook", is_flag=True, help="Write the lesson as lesson.ipynb, and not as lesson.py.")
+def new(name: str, notebook: bool) -> None:
+    """Start solutions/NAME from a small assignment that already works."""
+    from .authoring.new import new_assignment
+
+    folder = new_assignment(name, notebook)
+    click.echo(f"Wrote {folder}. Edit it, then run: autograder build {folder} && autograder verify {folder}")
+
+
 def every_assignment() -> list[Path]:
     folders = sorted(
         {lesson.parent for kind in ("py", "ipynb") for lesson in Path("solutions").glob(f"*/lesson.{kind}")}

@@ -1,6 +1,7 @@
 """The words that authors mark their code with. Each leaves the code as it is, so the files stay plain Python."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -18,6 +19,21 @@ def _tag(function: T, **tags: Any) -> T:
 def exercise(points: float, returns: Sequence[str] = ()) -> Callable[[T], T]:
     """In lesson.py: students write this. `returns` names the parts of a returned tuple, for feedback."""
     return _unchanged
+
+
+def answer(value: T, points: float) -> T:
+    """In lesson.py, as `name = answer(value, points=...)`: students give this variable its value."""
+    return value
+
+
+def solution() -> AbstractContextManager[None]:
+    """In an exercise, as `with solution():`. Students write this block, and keep the rest as starter code."""
+    return nullcontext()
+
+
+def starter(method: T) -> T:
+    """In a class exercise: students get this method whole."""
+    return method
 
 
 def written(name: str, points: float, answer: str) -> None:

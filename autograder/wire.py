@@ -7,6 +7,7 @@ Decoding runs no code of the sender's, and raises only WireError.
 import json
 import math
 from binascii import a2b_base64, b2a_base64
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -49,10 +50,11 @@ class Named:
 class Request(NamedTuple):
     """One thing for a submission to do."""
 
-    action: str
+    action: str  # call, read, draw or defaults; for an object, also make or set
     name: str
     args: tuple[Any, ...] | list[Any]
     kwargs: dict[str, Any]
+    about: Sequence[Any] = ()  # for an object: its handle, the attribute, and the step of the check
 
 
 class Outcome(NamedTuple):

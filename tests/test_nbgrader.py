@@ -71,7 +71,7 @@ def test_grade_fills_the_gradebook_and_formgrader_carries_on(course, page, tmp_p
         book.find_grade("forward_pass-hidden", "forward_pass", "forward_pass", "cy").manual_score = 3
         book.db.commit()
     # Formgrader fetches MathJax from the web, and stops without it. The test needs no typesetting, and no network.
-    page.add_init_script("window.MathJax = {Hub: {Config() {}, Queue() {}, Startup: {onload() {}}}}")
+    page.add_init_script("window.MathJax = {Hub: {Startup: {signal: {Interest() {}}}}}")
     page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
     page.on("dialog", lambda dialog: pytest.fail("a student's script ran in Formgrader"))
     with jupyter_lab(course, tmp_path) as address:

@@ -95,6 +95,11 @@ def test_an_answer_may_use_a_name_from_a_skipped_cell(source, grade):
     assert scores(grade(work(source, after=["def relu(z):\n    return np.maximum(z, sizes[0] - 2)"]))) == FULL
 
 
+def test_a_skipped_cell_still_replaces_the_students_variable(source, grade):
+    relu = "floor = sizes[0] - 2\ndef relu(z):\n    return np.maximum(z, floor)"
+    assert scores(grade(work(source, before=["sizes = [9]"], after=[relu]))) == FULL
+
+
 def test_a_helper_module_written_by_the_notebook(source, grade):
     cells = work(source, before=[f"%%writefile mine.py\nimport numpy as np\n{RELU}"], relu="from mine import relu")
     assert scores(grade(cells)) == FULL

@@ -42,13 +42,23 @@ def read_answers(lesson: Lesson, marker: Callable[..., object]) -> list[Answer]:
                 raise AuthorError(path, found.lineno, unknown_exercise(lesson, exercise))
             if node.name in answers:
                 raise AuthorError(path, node.lineno, f"the name {node.name} is used twice")
-            write = partial(_as_cell, node, found, exercise, options["cell"], helpers)
+            whole = options["cell"] or lesson.exercises[exercise].kind == "variable"
+            write = partial(
+                _as_cell, node, found, exercise, whole, helpers + _reference_if_extended(lesson, node, exercise)
+            )
             answers[node.name] = Answer(node.name, exercise, options.get("hint", ""), path, found.lineno, write)
     return list(answers.values())
 
 
 def unknown_exercise(lesson: Lesson, name: str) -> str:
     return f"there is no exercise {name!r}; the lesson has {', '.join(lesson.exercises)}"
+
+
+def _reference_if_extended(lesson: Lesson, node: Definition, exercise: str) -> list[ast.stmt]:
+    """A class may inherit from the reference, and so spell out only the method that it changes."""
+    if isinstance(node, ast.ClassDef) and exercise in map(ast.unparse, node.bases):
+        return ast.parse(next(cell.solution for cell in lesson.cells if cell.name == exercise)).body
+    return []
 
 
 def _as_cell(node: Definition, marker: ast.expr, exercise: str, whole: bool, helpers: list[ast.stmt]) -> str:

@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+from ..errors import AuthorError
 from ..files import write_whole
 from ..intake.notebook import Cell
 from ..judge.checks import fault_in
@@ -49,6 +50,11 @@ def build(source: Source, destination: Path) -> list[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         write_files(Path(scratch), files | {name: notebooks.to_bytes(solution)})
         notebooks.execute(solution, source.lesson, Path(scratch))
+    last_words = solution.cells[-1].outputs[-1].data["text/plain"]
+    if "ready to hand in" not in last_words:
+        raise AuthorError(
+            source.lesson.path, 1, f"the solution notebook does not pass its own last cell:\n{last_words}"
+        )
     write_files(destination, files)
     write_whole(source.folder / "solution.ipynb", notebooks.to_bytes(solution))
     return [destination / name, source.folder / "solution.ipynb"]

@@ -15,7 +15,7 @@ from ..judge.handout import PLOTTING, Handout
 from . import stubs
 from .syntax import imports_from, is_marker, marker_arguments, names_bound, parse, read_source, span
 
-MARKERS = ("exercise", "written")
+MARKERS = ("exercise", "answer", "written")
 TOOLS = "from selfcheck import check, check_saved_file, ready"
 HAND_IN = """\
 ## Before you hand in
@@ -69,6 +69,8 @@ def read_lesson(folder: Path) -> Lesson:
     path = next((path for path in (folder / "lesson.py", folder / "lesson.ipynb") if path.is_file()), None)
     if not path:
         raise UserError(f"{folder} is not an assignment's source: it has no lesson.py or lesson.ipynb.")
+    if path.suffix == ".py" and (twin := path.with_suffix(".ipynb")).exists() and _words_of(twin) != _words_of(path):
+        raise UserError(f"{folder} has both lesson.py and lesson.ipynb, and they differ. Keep one.")
     lesson = Lesson(path, [], {}, [])
     for line, cell in _raw_cells(path):
         if cell.kind == "code":
@@ -79,6 +81,10 @@ def read_lesson(folder: Path) -> Lesson:
         raise AuthorError(path, 1, "no cell is marked with @exercise(points=...)")
     lesson.cells += [_ours("closing", HAND_IN), _ours("last_check", "check_saved_file()")]
     return lesson
+
+
+def _words_of(path: Path) -> list[str]:
+    return [word for _, cell in _raw_cells(path) for word in re.findall(r"[^\s#]+", cell.source)]
 
 
 def _ours(role: str, source: str, line: int = 1) -> LessonCell:
@@ -95,7 +101,8 @@ def _raw_cells(path: Path) -> list[tuple[int, Cell]]:
         cells = read_cells(path.name, path.read_bytes())
     except Unreadable as error:
         raise AuthorError(path, 1, str(error)) from None
-    return [(1, cell) for cell in cells if cell.source.strip()]
+    lines = [number + 1 for number, text in enumerate(path.read_bytes().split(b"\n"), 1) if b'"source": [' in text]
+    return [(line, cell) for line, cell in zip(lines + [1] * len(cells), cells, strict=False) if cell.source.strip()]
 
 
 def _add_code(lesson: Lesson, source: str, line: int) -> None:
@@ -110,6 +117,7 @@ def _add_code(lesson: Lesson, source: str, line: int) -> None:
     elif isinstance(last, ast.Expr) and is_marker(last.value, "written"):
         _add_question(lesson, last.value, line)
     else:
+        _refuse_stray_markers(tree, lesson.path, line)
         first = not any(cell.kind == "code" for cell in lesson.cells)
         source = _without_markers(source)
         if source:
@@ -126,6 +134,13 @@ def _refuse_misspelt_markers(tree: ast.Module, path: Path, line: int) -> None:
             meant = difflib.get_close_matches(name.rpartition(".")[2].lower(), MARKERS, n=1, cutoff=0.75)
             if meant and name != meant[0]:
                 raise AuthorError(path, line + node.lineno - 1, f"write {meant[0]}, not {name}")
+
+
+def _refuse_stray_markers(tree: ast.Module, path: Path, line: int) -> None:
+    for node in (node for node in ast.walk(tree) if isinstance(node, (ast.Call, ast.With))):
+        has_points = isinstance(node, ast.Call) and (len(node.args) > 1 or node.keywords)
+        if (has_points and any(is_marker(node, name) for name in MARKERS)) or stubs.is_solution_block(node):
+            raise AuthorError(path, line + node.lineno - 1, "this marker is not part of an exercise")
 
 
 def _add_question(lesson: Lesson, marker: ast.expr, line: int) -> None:
@@ -166,10 +181,9 @@ def make_handout(lesson: Lesson) -> Handout:
             plotting_names |= names_bound(node)
         if isinstance(node, ast.FunctionDef) or not PLOTTING.search(text):
             plain.append(text)
-    given_names: dict[str, int] = {}
-    for index, source in enumerate(given):
-        names = names_bound(ast.parse(source)) - lesson.exercises.keys()
-        given_names = dict.fromkeys(sorted(names), index) | given_names
+    given_names = []
+    for source in given:
+        given_names.append(sorted(names_bound(ast.parse(source)) - lesson.exercises.keys()))
         if PLOTTING.search(source):
             for part in ast.walk(ast.parse(source)):
                 if isinstance(part, (ast.Assign, ast.FunctionDef)) and PLOTTING.search(ast.unparse(part)):

@@ -39,6 +39,10 @@ class Equivalent(Section, frozen=True):
     mutant: str
     reason: Annotated[str, msgspec.Meta(pattern=r"\w")]
 
+    def covers(self, exercise: str, mutant: str) -> bool:
+        matches = mutant.startswith(self.mutant[:-1]) if self.mutant.endswith("*") else mutant == self.mutant
+        return matches and exercise == self.exercise
+
 
 class LateSettings(Section, frozen=True):
     percent_per_day: Percent

@@ -39,7 +39,7 @@ class Source:
         return load, (self.folder,)  # a spawned worker reads it afresh
 
 
-def load(folder: Path) -> Source:
+def load(folder: Path, rehearsed: bool = True) -> Source:
     folder = folder.resolve()
     lesson, settings = read_lesson(folder), read_settings(folder)
     handout = make_handout(lesson)
@@ -56,7 +56,8 @@ def load(folder: Path) -> Source:
         Limits(**asdict(settings.limits)),
         data_folder(folder),
     )
-    rehearse(assignment)
+    if rehearsed:
+        rehearse(assignment)
     mistakes = read_answers(lesson, markers.mistake)
     assignment.mistakes = [_known_mistake(lesson, assignment, answer) for answer in mistakes]
     assignment.rules = _read_rules(lesson)
@@ -85,8 +86,12 @@ def _read_rules(lesson: Lesson) -> dict[str, Any]:
 
 def run_answers(lesson: Lesson, handout: Handout, replaced: dict[str, str]) -> Ask:
     """Run the reference in this process, with some exercises replaced by other code of the author's."""
-    cells = [(cell.name, replaced.get(cell.name, cell.solution)) for cell in lesson.of("exercise")]
-    plotting = any(PLOTTING.search(source) for _, source in cells)
+    cells: list[tuple[str, str] | int] = [
+        (cell.name, replaced.get(cell.name, cell.solution)) if cell.stub else handout.given.index(cell.student)
+        for cell in lesson.cells
+        if cell.role in ("exercise", "given")
+    ]
+    plotting = any(PLOTTING.search(cell.solution) for cell in lesson.of("exercise"))
     setup = handout.plotting_setup if plotting else handout.setup
     program = Program(setup, cells, handout.given, handout.given_names, handout.stubs, [])
     namespace: dict[str, Any] = {"__name__": "lesson"}

@@ -10,7 +10,7 @@ from .. import markers
 from ..errors import AuthorError
 from ..judge.assignment import Exercise
 from ..sandbox.stubs import BLANK
-from .syntax import Definition, decorator, imports_from, marker_arguments, span
+from .syntax import Definition, decorator, imports_from, is_marker, marker_arguments, span
 
 
 class Part(NamedTuple):
@@ -27,11 +27,13 @@ class Stub:
 
     @property
     def student(self) -> str:
+        if self.exercise.kind == "variable":
+            return f"{self.exercise.name} = {BLANK}"
         return "\n".join(text if indent is None else " " * indent + BLANK for text, indent in self.parts)
 
     def with_marks(self, begin: str, end: str) -> str:
         """The solution with another tool's marks around each blank. Helpers go inside, where they are hidden too."""
-        lines = []
+        lines = [f"{self.exercise.name} = ..."] * (self.exercise.kind == "variable")
         for text, indent in self.parts:
             if indent is None:
                 lines.append(text)
@@ -42,24 +44,48 @@ class Stub:
 
 
 def read_exercise(source: str, tree: ast.Module, path: Path, line: int) -> Stub | None:
-    marked = [(node, marker) for node in tree.body if (marker := decorator(node, "exercise"))]
+    marked = [(node, marker) for node in tree.body if (marker := _marker_of(node))]
     if not marked:
         return None
     node, marker = marked[-1]
     line += marker.lineno - 1
     if len(marked) > 1:
         raise AuthorError(path, line, "each exercise needs a cell of its own")
-    options = marker_arguments(marker, markers.exercise, path, line)
-    if not isinstance(node, ast.FunctionDef) or node.body[0].lineno == node.lineno:
-        raise AuthorError(path, line, "an exercise is a def, with its body on lines of its own")
     lines = source.split("\n")
-    exercise = Exercise(node.name, "function", points(options, path, line), _parameters(node), list(options["returns"]))
-    parts = _function_parts(node, lines)
+    if isinstance(node, Definition):
+        options = marker_arguments(marker, markers.exercise, path, line)
+        if any(part.body[0].lineno == part.lineno for part in (node, *node.body) if isinstance(part, Definition)):
+            raise AuthorError(path, line, "put the body of each def on lines of its own")
+        kind = "class" if isinstance(node, ast.ClassDef) else "function"
+        exercise = Exercise(node.name, kind, points(options, path, line), _parameters(node), list(options["returns"]))
+        parts = _class_parts(node, lines) if isinstance(node, ast.ClassDef) else _function_parts(node, lines)
+    else:
+        options = marker_arguments(marker, markers.answer, path, line)
+        if not (isinstance(node, ast.Assign) and (name := ast.unparse(node.targets[0])).isidentifier()):
+            raise AuthorError(path, line, "write: name = answer(value, points=...)")
+        exercise = Exercise(name, "variable", points(options, path, line), [], [])
+        value = ast.get_source_segment(source, options["value"]) or ""
+        parts = [
+            Part(
+                f"{name} = {value}"
+                if value.endswith(("]", ")", "}")) and value[0] in "[({"
+                else f"{name} = {ast.unparse(options['value'])}",
+                0,
+            )
+        ]
     above, below = lines[: span(node).start], lines[span(node).stop :]
-    helpers = ast.unparse(
-        ast.Module([other for other in tree.body if other is not node and not imports_from(other, "autograder")], [])
-    )
-    return Stub(exercise, parts, helpers, "\n".join([*above, *(part.text for part in parts), *below]))
+    others = [other for other in tree.body if other is not node and not imports_from(other, "autograder")]
+    solution = "\n".join([*above, *(part.text for part in parts), *below])
+    return Stub(exercise, parts, ast.unparse(ast.Module(others, [])), solution)
+
+
+def _marker_of(node: ast.stmt) -> ast.expr | None:
+    value = node.value if isinstance(node, (ast.Assign, ast.AnnAssign)) else None
+    return value if isinstance(value, ast.Call) and is_marker(value, "answer") else decorator(node, "exercise")
+
+
+def is_solution_block(node: ast.AST) -> bool:
+    return isinstance(node, ast.With) and is_marker(node.items[0].context_expr, "solution")
 
 
 def points(options: dict[str, Any], path: Path, line: int) -> float:
@@ -68,7 +94,9 @@ def points(options: dict[str, Any], path: Path, line: int) -> float:
     return options["points"]
 
 
-def _parameters(node: ast.FunctionDef) -> list[str]:
+def _parameters(node: Definition) -> list[str]:
+    if isinstance(node, ast.ClassDef):
+        return []
     return [parameter.arg for parameter in (*node.args.posonlyargs, *node.args.args)]
 
 
@@ -86,5 +114,35 @@ def _header(node: Definition, lines: list[str]) -> tuple[Part, int]:
 
 
 def _function_parts(node: ast.FunctionDef, lines: list[str]) -> list[Part]:
+    """With `with solution():` blocks, students write those alone. With @starter, they write nothing."""
     header, start = _header(node, lines)
-    return [header, Part("\n".join(lines[start : span(node).stop]), node.body[0].col_offset)]
+    parts = [header]
+    blocks = sorted(
+        (part for part in ast.walk(node) if isinstance(part, ast.With) and is_solution_block(part)),
+        key=lambda block: block.lineno,
+    )
+    for block in blocks:
+        body = textwrap.dedent("\n".join(lines[block.lineno : block.end_lineno]))
+        parts += _kept(lines[start : block.lineno - 1])
+        parts.append(Part(textwrap.indent(body, " " * block.col_offset), block.col_offset))
+        start = span(block).stop
+    rest = lines[start : span(node).stop]
+    if blocks or decorator(node, "starter"):
+        return parts + _kept(rest)
+    return [header, Part("\n".join(rest), node.body[0].col_offset)]
+
+
+def _class_parts(node: ast.ClassDef, lines: list[str]) -> list[Part]:
+    header, start = _header(node, lines)
+    parts = [header]
+    for member in node.body:
+        if span(member).start >= start:
+            parts += _kept([text for text in lines[start : span(member).start] if not text.strip()])
+            is_method = isinstance(member, ast.FunctionDef)
+            parts += _function_parts(member, lines) if is_method else _kept([lines[i] for i in span(member)])  # type: ignore[arg-type]
+            start = span(member).stop
+    return parts
+
+
+def _kept(lines: list[str]) -> list[Part]:
+    return [Part("\n".join(lines))] if lines else []

@@ -86,20 +86,20 @@ def _idle_checks(source: Source, results: list[Result]) -> list[str]:
     """An answer that fails every check, by raising, say, shows nothing about any one of them."""
     caught = set()
     for exercise in (exercise for result in results for exercise in result.exercises):
-        if exercise.score or (exercise.feedback and exercise.feedback.called and not exercise.feedback.where):
+        if exercise.score or (exercise.feedback and not exercise.feedback.where and exercise.code):
             caught |= {check.name for check in exercise.checks if not check.passed}
     return [f"{check.name} catches nothing." for check in source.assignment.checks if check.name not in caught]
 
 
 def _unexplained(source: Source, survivors: list[Trial]) -> list[str]:
-    explained = {(entry.exercise, entry.mutant) for entry in source.settings.equivalent}
+    entries = source.settings.equivalent
     problems = [
         f"a mutant of {trial.exercise} earns full marks.\n    - {trial.mutant.before}\n    + {trial.name}\n"
         "    Add a check that catches it or, if it is right, put this in assignment.toml:\n"
         f"      [[equivalent]]\n      exercise = {json.dumps(trial.exercise)}\n"
         f'      mutant = {json.dumps(trial.name)}\n      reason = "..."'
         for trial in survivors
-        if trial.mutant and (trial.exercise, trial.name) not in explained
+        if trial.mutant and not any(entry.covers(trial.exercise, trial.name) for entry in entries)
     ]
-    stale = explained - {(trial.exercise, trial.name) for trial in survivors}
-    return problems + [f"assignment.toml explains a survivor that is not one: {name}" for _, name in sorted(stale)]
+    stale = [entry for entry in entries if not any(entry.covers(trial.exercise, trial.name) for trial in survivors)]
+    return problems + [f"assignment.toml explains a survivor that is not one: {entry.mutant}" for entry in stale]

@@ -1,5 +1,6 @@
 """One call of a student's code, beside what the reference did with it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,11 +58,16 @@ class Call:
 
     @cached_property
     def difference(self) -> Difference | None:
-        return difference(self.got, self.expected, self.tolerance, parts=self.exercise.returns)
+        label = str(self) if self.asked.action == "read" else "the result"
+        return difference(self.got, self.expected, self.tolerance, label, self.exercise.returns)
 
     def __str__(self) -> str:
-        arguments = ", ".join(f"{name}={describe(value)}" for name, value in self.arguments.items())
-        return f"{self.asked.name}({arguments})"
+        asked = self.asked
+        name = f"{asked.name}(...).{asked.about[1]}" if asked.about and asked.about[1] else asked.name
+        arguments = [f"{key}=" * (not key.isdigit()) + describe(value) for key, value in self.arguments.items()]
+        if asked.action in ("read", "set"):
+            return " = ".join([name, *arguments])
+        return f"{name}({', '.join(arguments)})"
 
     def finished(self) -> "Call":
         outcome = self.outcome
@@ -73,9 +79,10 @@ class Call:
 
     def agrees(self) -> "Call":
         self.finished()
+        refuse_unsupported(self.reference(self.request), "the reference's result")
         if self.reply == self.reference(self.request) or not self.difference:
             return self
-        if self.got is None:
+        if self.got is None and self.asked.action == "call":
             raise Failure("nothing", "It returned nothing (None).", self)
         raise Failure(self.difference.kind, self.difference, self)
 
@@ -83,6 +90,7 @@ class Call:
         """Fail if the call changed what it was given."""
         if self.outcome.changed:
             name = self.exercise.parameter(self.outcome.changed)
+            name = f"number {int(name) + 1}" if name.isdigit() else name
             raise Failure("changed", f"The result is right, but the call changed its argument {name}.", self)
         return self
 
@@ -92,6 +100,14 @@ class Call:
             problem = f"The result is right, but on the way NumPy reported: {self.outcome.warning}."
             raise Failure("unstable", problem, self)
         return self
+
+
+def refuse_unsupported(line: bytes, role: str) -> None:
+    """Two values that cannot travel look alike, so comparing them would pass anything."""
+    if match := re.search(rb'(?<!\\)\{"opaque":"([^"]*)', line):
+        raise TypeError(
+            f"{role} is {match[1].decode()}, an unsupported type: use numbers, text, arrays, lists or dicts"
+        )
 
 
 def read_outcome(reply: bytes) -> Outcome:

@@ -63,7 +63,8 @@ def _explain(result: ExerciseResult, seen: Evidence, failed: set[str]) -> None:
     if check.public:
         feedback.difference = str(seen.failure)
         if seen.failure.call and seen.kind not in _NO_CALL_WAS_MADE:
-            feedback.called, feedback.where = str(seen.call), seen.call.outcome.where
+            feedback.called = str(seen.call) if seen.call.asked.action != "read" else ""
+            feedback.where = seen.call.outcome.where
             feedback.picture = illustrate(seen)
 
 

@@ -15,7 +15,7 @@ class Handout:
     setup: str  # without what needs Matplotlib
     plotting_setup: str  # all of it
     given: list[str]
-    given_names: dict[str, int]
+    given_names: list[list[str]]
     plotting_names: list[str]  # given names that need Matplotlib, such as a drawing helper
     stubs: dict[str, str]
     skipped: list[str]  # every cell that need not run while it is unchanged
@@ -23,14 +23,21 @@ class Handout:
 
     def program(self, cells: list[Cell]) -> tuple[Program, bool]:
         """What to run, and whether it needs Matplotlib."""
-        own = [
-            (f"cell {number}", cell.source)
-            for number, cell in enumerate(cells, start=1)
-            if cell.kind == "code" and tidy(cell.source) not in self._skipped
-        ]
-        plotting = any(self._plotting.search(source) for _, source in own)
+        kept: list[tuple[str, str] | int] = []
+        plotting = False
+        for number, cell in enumerate(cells, start=1):
+            text = tidy(cell.source) if cell.kind == "code" else ""
+            if text in self._given:
+                kept.append(self._given[text])
+            elif text not in self._skipped:
+                kept.append((f"cell {number}", cell.source))
+                plotting = plotting or bool(self._plotting.search(text))
         setup = self.plotting_setup if plotting else self.setup
-        return Program(setup, own, self.given, self.given_names, self.stubs, []), plotting
+        return Program(setup, kept, self.given, self.given_names, self.stubs, []), plotting
+
+    @cached_property
+    def _given(self) -> dict[str, int]:
+        return {tidy(source): index for index, source in enumerate(self.given)}
 
     @cached_property
     def _skipped(self) -> set[str]:

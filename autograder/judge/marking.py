@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
+from .. import wire
 from ..errors import Failure
 from .assignment import Assignment, Check
 from .call import Call
@@ -43,16 +44,22 @@ def mark(assignment: Assignment, ask: Ask, exercises: Collection[str] = ()) -> l
 
 
 def run_check(assignment: Assignment, check: Check, ask: Ask, failed: set[str], replies: list[bytes]) -> Verdict:
-    def reply_to(request: bytes) -> bytes:
-        position = len(run.calls)
-        if position < len(replies) and request == check.requests[position]:
-            return replies[position]
-        return ask([[request]])[0][0]
+    on_script = True
 
-    run = CheckRun(assignment, reply_to, failed)
+    def reply_to(request: bytes) -> bytes:
+        nonlocal on_script
+        position = len(run.calls)
+        if on_script and position < len(replies) and request == check.requests[position]:
+            return replies[position]
+        # The usual requests have all been made already, so any object is rebuilt to where this check stands.
+        history = [call.request for call in run.calls if on_script and replies and call.asked.about]
+        on_script = on_script and not history and not wire.decode_request(request).about
+        return ask([[*history, request]])[0][-1]
+
+    run = CheckRun(assignment, check.name, reply_to, failed)
     failure = None
     try:
-        check.function(*(Proxy(run, assignment.exercises[name]) for name in check.needs))
+        check.function(*(Proxy(run, assignment.exercises[name], assignment.tolerance) for name in check.needs))
     except Failure as caught:
         failure = caught
     except Exception as error:

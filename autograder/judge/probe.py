@@ -45,7 +45,7 @@ def require_linux() -> None:
 
 def prove(sandbox: Sandbox, secrets: Iterable[Path], canary_folder: Path | None = None) -> bool:
     """Raise unless a child is kept from a canary and from these real paths. Return whether it can still import."""
-    program = Program("", [("probe", _PROBE)], [], {}, {}, [])
+    program = Program("", [("probe", _PROBE)], [], [], {}, [])
     with (
         tempfile.NamedTemporaryFile(prefix="canary-", dir=canary_folder) as canary,
         closing(Session(lambda: sandbox.start(False), program, Limits())) as session,

@@ -109,7 +109,7 @@ class Session:
 
     def _quote(self, step: str) -> str:
         label, line = match.groups() if (match := re.fullmatch(r"(.*):([0-9]{1,7}):\d+", step)) else ("", "0")
-        lines = dict(self._program.cells).get(label, "").split("\n")
+        lines = self._program.own_cells().get(label, "").split("\n")
         return f"{label}, line {line}: {lines[int(line) - 1].strip()[:200]}" if 0 < int(line) <= len(lines) else label
 
 

@@ -88,6 +88,14 @@ def lead_text(feedback: Feedback) -> str:
     return "\n".join(filter(None, parts))
 
 
+def explain(result: ExerciseResult, name: str) -> str:
+    """Why this one check failed, for tools that report check by check. Empty if it passed."""
+    failed = [check for check in result.checks if not check.passed]
+    if result.feedback and failed[0].name == name:
+        return lead_text(result.feedback)
+    return next((f"{check.title} {check.message}".strip() for check in failed if check.name == name), "")
+
+
 def _remarks(result: ExerciseResult) -> list[str]:
     """What passing checks had to say. Beside a failure, it would only distract."""
     return [] if result.feedback else [check.message for check in result.checks if check.passed and check.message]

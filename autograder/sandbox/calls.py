@@ -14,8 +14,9 @@ from numpy import errstate
 from .. import wire
 from ..wire import Named, Outcome, Request
 from . import stubs, tracebacks
-from .faults import unsilenced
+from .figures import drawn_by
 from .notebook import Absent
+from .patching import faults_unsilenced
 
 
 class Discard(io.RawIOBase):
@@ -39,13 +40,14 @@ class Answerer:
         self.namespace = namespace
         self.exercises = list(stub_sources)
         self.stub_marks = stubs.fingerprints(*stub_sources.values())
+        self.objects: dict[str, object] = {}
         self.output = Discard()
         self.text_output = self.output.as_text()
 
     def answer_each(self, requests: list[bytes], send: Callable[[bytes], object]) -> None:
         with (
             warnings.catch_warnings(),
-            unsilenced(self.namespace),
+            faults_unsilenced(self.namespace),
             redirect_stdout(self.text_output),
             redirect_stderr(self.text_output),
         ):
@@ -79,8 +81,20 @@ class Answerer:
         return Outcome("returned", value, "", "", changed, faults[0] if faults else "", printed)
 
     def _act(self, request: Request, target: Any, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        handle, attribute, _ = request.about or ("", "", 0)
+        if request.action == "make":
+            self.objects[handle] = target(*args, **kwargs)
+            return None
+        if request.action == "set":
+            return setattr(self.objects[handle], attribute, *args)
+        if handle:
+            target = getattr(self.objects[handle], attribute)
+        if request.action == "read":
+            return target
         if request.action == "defaults":
             return self._defaults(target)
+        if request.action == "draw":
+            return drawn_by(lambda: target(*args, **kwargs))
         return target(*args, **kwargs)
 
     def _defaults(self, function: Any) -> dict[str, str]:
@@ -95,6 +109,8 @@ class Answerer:
     def _resolve(self, value: Any) -> Any:
         if not isinstance(value, Named):
             return value
+        if value.name in self.objects:
+            return self.objects[value.name]
         module, _, name = value.name.rpartition(".")
         return getattr(importlib.import_module(module), name) if module else self.namespace.get(name)
 

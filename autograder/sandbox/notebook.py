@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from . import cells, faults, stubs, tracebacks
+from . import cells, patching, stubs, tracebacks
 
 MAX_NOTES = 20
 MAX_NAMES = 300
@@ -24,12 +24,15 @@ class Program(NamedTuple):
     """A submission, with the parts of the handout that it can rely on."""
 
     setup: str
-    cells: list[tuple[str, str]]  # the student's own: label and source
+    cells: list[tuple[str, str] | int]  # the student's own, as label and source; or the index of a given one
     given: list[str]  # the handout's other cells, each run only if the student's code needs it
-    given_names: dict[str, int]  # a name, and the given cell that defines it
+    given_names: list[list[str]]  # what each of those defines
     stubs: dict[str, str]  # by exercise
     skip: list[str]  # steps that stopped an earlier child
     definitions_only: bool = False
+
+    def own_cells(self, start: int = 0) -> dict[str, str]:
+        return dict(cell for cell in self.cells[start:] if not isinstance(cell, int))
 
 
 @dataclass
@@ -58,6 +61,9 @@ class Notebook:
         self.program, self.namespace, self.announce = program, namespace, announce
         self.stub_marks = stubs.fingerprints(*program.stubs.values())
         self.given_left = set(range(len(program.given)))
+        self.definers = {
+            name: index for index, names in reversed(list(enumerate(program.given_names))) for name in names
+        }
         self.failures: list[_Failure] = []
         self.answers: dict[str, object] = {}
         self.stubs_seen: dict[str, object] = {}
@@ -70,9 +76,12 @@ class Notebook:
         self.namespace.update(get_ipython=lambda: shell, display=_ignore, ready=_ignore, check=_ignore)
         self._run_cell("set-up", self.program.setup, own=False)
         provided = set(self.namespace)
-        with faults.unsilenced(self.namespace):  # a decorator silences when its def runs
-            for label, source in self.program.cells:
-                self._run_cell(label, source, own=True)
+        with patching.faults_unsilenced(self.namespace):  # a decorator silences when its def runs
+            for position, cell in enumerate(self.program.cells):
+                if isinstance(cell, int):
+                    self._pass_given(cell, position, provided)
+                else:
+                    self._run_cell(*cell, own=True)
         self._retry()
         self._stand_in_for_missing_answers()
         self._retry()
@@ -112,7 +121,7 @@ class Notebook:
 
     def _provide_for(self, code: CodeType) -> None:
         """Run the given cells whose names this statement uses. Most only draw or print, and never run."""
-        given = self.program.given_names
+        given = self.definers
         parts = [code, *stubs.nested_code(code)]
         wanted = {name for part in parts for name in part.co_names if name in given} - self.namespace.keys()
         if wanted:
@@ -121,6 +130,16 @@ class Notebook:
                 if index in self.given_left:
                     self.given_left.remove(index)
                     self._run_given(index)
+
+    def _pass_given(self, index: int, position: int, provided: set[str]) -> None:
+        """A given cell must run in its turn if it replaces a variable that the student goes on to use."""
+        names = self.program.given_names[index]
+        self.definers.update(dict.fromkeys(names, index))
+        if replaced := [name for name in names if name in self.namespace and name not in provided]:
+            later = "\n".join(self.program.own_cells(position).values())
+            if re.search(rf"\b({'|'.join(replaced)})\b", later):
+                self.given_left.discard(index)
+                self._run_cell(f"given {index}", self.program.given[index], own=False)
 
     def _run_given(self, index: int) -> None:
         own = dict(self.namespace)

@@ -15,7 +15,7 @@ def fingerprints(*stubs: str) -> Fingerprints:
     """The marks of the assignment's own stubs, and of any function that does nothing."""
     bodies = (*_EMPTY_BODIES, "raise NotImplementedError()", "")
     empty = [f"def f():\n 'doc'\n {body}" for body in bodies] + [f"def f(): {body}" for body in bodies[:-1]]
-    other_tools = [stub.replace(BLANK, "raise NotImplementedError()") for stub in stubs]
+    other_tools = [stub.replace(f"  {BLANK}", "  raise NotImplementedError()") for stub in stubs]
     modules = [compile(source, "<stub>", "exec") for source in (*empty, *stubs, *other_tools)]
     return frozenset(_fingerprint(code) for module in modules for code in nested_code(module))
 

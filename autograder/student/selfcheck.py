@@ -78,12 +78,10 @@ def require(name: str) -> None:
     """For an otter test case: raise unless this one check passes."""
     exercise = next((check.needs[0] for check in assignment().checks if check.name == name), None)
     for result in hosted.results(assignment(), FOLDER, exercise, exercise is None):
-        for verdict in (verdict for verdict in result.checks if verdict.name == name):
-            if verdict.passed:
-                return
-            leads = verdict is next(other for other in result.checks if not other.passed)
-            lead = result.feedback and leads and fragments.lead_text(result.feedback)
-            raise AssertionError(lead or f"{verdict.title} {verdict.message}")
+        if any(verdict.name == name for verdict in result.checks):
+            if problem := fragments.explain(result, name):
+                raise AssertionError(problem)
+            return
     raise AssertionError("This notebook defines none of the exercises.")
 
 

@@ -1,0 +1,56 @@
+"""Reads what a student's function drew as data and labels. Pixels are never compared."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .patching import patched
+
+
+def drawn_by(call: Callable[[], object]) -> list[dict[str, Any]]:
+    """One entry for each set of axes that the call made."""
+    plt = sys.modules.get("matplotlib.pyplot")
+    if not plt:  # then the code cannot be drawing
+        call()
+        return []
+    before = set(plt.get_fignums())
+    plt.figure()  # for code that draws on the current figure
+    try:
+        with patched(plt, dict.fromkeys(("show", "close", "savefig"), lambda *args, **kwargs: None)):
+            returned = getattr(call(), "figure", None)
+        figures = [plt.figure(number) for number in plt.get_fignums() if number not in before]
+        figures += [returned] * (returned is not None and returned not in figures)
+        return [_read(axes) for figure in figures for axes in figure.axes if axes.get_label() != "<colorbar>"]
+    finally:
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
+
+
+def _read(axes: Any) -> dict[str, Any]:
+    from matplotlib.collections import PathCollection
+
+    legends = [legend for legend in (axes.get_legend(), *axes.figure.legends) if legend]
+    titles = [axes.get_title(side) for side in ("center", "left", "right")]
+    bars = [bar for bars in axes.containers for bar in getattr(bars, "patches", ())]
+    return {
+        "title": next(filter(None, titles), axes.figure.get_suptitle()),
+        "xlabel": axes.get_xlabel() or axes.figure.get_supxlabel(),
+        "ylabel": axes.get_ylabel() or axes.figure.get_supylabel(),
+        "xscale": axes.get_xscale(),
+        "yscale": axes.get_yscale(),
+        "legend": [text.get_text() for legend in legends for text in legend.get_texts()],
+        "lines": [_series(line, line.get_xydata()) for line in axes.lines],
+        "points": [_series(dots, dots.get_offsets()) for dots in axes.collections if isinstance(dots, PathCollection)],
+        "bars": [
+            {"x": bar.get_center()[0], "y": bar.get_center()[1], "width": bar.get_width(), "height": bar.get_height()}
+            for bar in bars
+        ],
+    }
+
+
+def _series(artist: Any, pairs: Any) -> dict[str, Any]:
+    x, y = np.asarray(pairs, float).reshape(-1, 2).T
+    label = str(artist.get_label())
+    return {"x": x, "y": y, "label": "" if label.startswith("_") else label}

@@ -1,0 +1,147 @@
+"""Authoring as docs/authoring.md describes it."""
+
+import re
+import subprocess
+import sys
+
+import jupytext
+import pytest
+from helpers import ROOT, autograder, code, edit, mistake, run_in_kernel, save, scores, stored, work
+
+from autograder.authoring.build import release_files
+from autograder.authoring.source import load
+from autograder.commands.launchers import open_launcher
+from autograder.errors import UserError
+from autograder.intake.notebook import read_cells
+from autograder.judge.grading import grade_cells
+
+
+@pytest.fixture
+def example(tmp_path):
+    """The assignment that the docs' examples add up to."""
+    folder = tmp_path / "solutions" / "spread"
+    for name, text in re.findall(r"(?s)```\w+\n# ([\w/]+\.\w+)\n(.*?)```", (ROOT / "docs/authoring.md").read_text()):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with open(folder / name, "a") as file:
+            file.write(text + "\n")
+    return folder
+
+
+@pytest.fixture
+def grade_example(example):
+    launcher = open_launcher(load(example), sandboxed=True)
+    yield lambda **answers: grade_cells((source := load(example)).assignment, launcher, "ada", work(source, **answers))
+    launcher.close()
+
+
+def test_the_docs_examples_build_verify_and_demo(example, tmp_path):
+    for command in ("build", "verify", "demo"):
+        autograder(command, cwd=tmp_path)
+    release = tmp_path / "assignments" / "spread"
+    cells = read_cells("", (release / "spread.ipynb").read_bytes())
+    [tally] = [cell.source for cell in cells if cell.source.startswith("class")]
+    assert "self.seen = []" in tally and "return None\n        ...  #" in tally and "append" not in tally
+    assert not [output for cell in run_in_kernel(cells, release) for output in cell if output.output_type == "error"]
+
+
+def test_every_kind_of_exercise_takes_other_right_answers(grade_example):
+    result = grade_example(
+        spread="def spread(v):\n    assert heights[0] == np.loadtxt('data/heights.txt')[0]\n    return max(v) - min(v)",
+        skewed="skewed = np.array([0, 0, 0.5])",
+        plot_sorted="def plot_sorted(v):\n    _, a = plt.subplots()\n    a.plot(sorted(v), 'o-')\n    a.set_ylabel('cm')\n    plt.show(); plt.close()",
+    )
+    assert result.score == result.max_score == 6
+
+
+def test_and_tells_what_is_wrong_with_each(grade_example):
+    result = grade_example(
+        spread="def spread(v):\n    return v.min() - v.max() if v.size else 0",
+        skewed="skewed = 'abc'",
+        Tally="class Tally:\n    def mean(self):\n        return self.none",
+        plot_sorted="def plot_sorted(v):\n    print(v)",
+    )
+    spread, skewed, tally, plot = (exercise.feedback for exercise in result.exercises)
+    assert result.score == 0 and spread.hint.endswith("A spread cannot be -8.5.")
+    assert "not of the kind described" in skewed.difference
+    assert (tally.called, plot.difference) == ("Tally(...).mean()", "It drew nothing.")
+
+
+def test_a_check_may_feed_an_object_its_own_answers(example, grade_example):
+    with open(example / "checks.py", "a") as file:
+        file.write(
+            "def test_feedback(Tally):\n    t = Tally()\n    t.seen = [3]\n    t.add(t.mean())\n"
+            "    Tally.within(absolute=1e-6).expect(t.mean(), 3)\n    assert len(t.seen.value()) == 2\n    t.add(100)\n"
+        )
+    nearly = load(example).lesson.of("exercise")[2].solution.replace("/ len(self.seen)", "/ len(self.seen) + 1e-13")
+    assert scores(grade_example(Tally=nearly))["Tally"] == 2
+
+
+def test_tolerances_are_the_assignments_own(example, grade_example):
+    rough = "def spread(v):\n    return np.ptp(v) + 0.001"
+    assert scores(grade_example(spread=rough))["spread"] < 2
+    edit(example / "assignment.toml", "absolute = 1e-12", "absolute = 0.01")
+    assert scores(grade_example(spread=rough))["spread"] == 2
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "complaint"),
+    [
+        ("checks.py", "test_spread(spread)", "test_spread(spred)", "no exercise 'spred'"),
+        ("mistakes.py", '@mistake("skewed"', '@mistake("skew"', "no exercise 'skew'"),
+        ("rules.py", '@rule("spread"', '@rule("sprea"', "no exercise 'sprea'"),
+        ("checks.py", "spread.raises(ValueError, np.array([]))", "spread(range(3))", "unsupported type"),
+        ("checks.py", "def test_spread_of_nothing(spread):", "def test_spread_of_nothing():", "never touches"),
+        ("checks.py", "tally.add(value)", "tally.append(value)", "fails on the reference"),
+        ("lesson.py", "answer([1, 2, 9], points=1)", "[answer([1, 2, 9], points=1)]", "not part of an exercise"),
+        ("lesson.py", "answer([1, 2, 9], points=1)", "anwser([1, 2, 9], points=1)", "write answer"),
+        ("lesson.py", "@exercise(points=1)", "@exercise(points=-1)", "above 0"),
+    ],
+)
+def test_an_authors_error_comes_with_its_file_and_line(example, file, old, new, complaint):
+    edit(example / file, old, new)
+    with pytest.raises(UserError, match=complaint) as caught:
+        release_files(load(example))
+    line = next(number for number, text in enumerate((example / file).read_text().split("\n"), 1) if new in text)
+    assert re.match(rf"{example / file}:({line}|{line - 1}):", str(caught.value))
+
+
+def test_a_result_that_cannot_travel_is_never_compared(example):
+    edit(example / "lesson.py", "values.max() - values.min()", "iter([values.max()])")
+    with pytest.raises(UserError, match="list_iterator object, an unsupported type"):
+        load(example)
+
+
+@pytest.mark.parametrize("options", [[], ["--notebook"]])
+def test_a_new_assignment_works_at_once(tmp_path, options):
+    autograder("new", "week-1", *options, cwd=tmp_path)
+    assert "already exists" in autograder("new", "week-1", cwd=tmp_path, ok=False)
+    assert "only letters" in autograder("new", "../up", cwd=tmp_path, ok=False)
+    for command, said in (("build", "week-1.ipynb"), ("verify", "Proved."), ("demo", "report.html")):
+        assert said in autograder(command, cwd=tmp_path)
+
+
+def test_a_lesson_runs_as_it_stands_and_survives_jupytext(example):
+    before = load(example).lesson.answered()
+    notebook = jupytext.read(example / "lesson.py")
+    outputs = run_in_kernel(code(*(cell.source for cell in notebook.cells if cell.cell_type == "code")), example)
+    assert not [output for cell in outputs for output in cell if output.output_type == "error"]
+    notebook.metadata = {"kernelspec": {"name": "python3", "language": "python", "display_name": "Python 3"}}
+    jupytext.write(notebook, example / "lesson.py", fmt="py:percent")
+    jupytext.write(notebook, example / "lesson.ipynb")
+    assert load(example).lesson.answered() == before
+    (example / "lesson.py").unlink()
+    assert load(example).lesson.answered() == before
+
+
+def run_pytest(*words, cwd):
+    done = subprocess.run([sys.executable, "-m", "pytest", "-v", *words], cwd=cwd, capture_output=True, text=True)
+    return {name: verdict == "PASSED" for name, verdict in re.findall(r"::(\w+) (PASSED|FAILED|ERROR) ", done.stdout)}
+
+
+def test_pytest_gives_the_verdicts_that_grade_gives(source, editable, tmp_path):
+    everything = {check.name: True for check in source.assignment.checks}
+    assert run_pytest(editable, cwd=tmp_path) == run_pytest(editable / "checks.py", cwd=tmp_path) == everything
+    save(tmp_path / "ada.ipynb", work(source, **mistake(source, "clip_too_tight"), **mistake(source, "fixed_depth")))
+    autograder("grade", editable, "ada.ipynb", "--out", "out", cwd=tmp_path)
+    graded = {c["name"]: c["passed"] for e in stored(tmp_path / "out", "ada")["exercises"] for c in e["checks"]}
+    assert run_pytest(editable, "--submission", "ada.ipynb", cwd=tmp_path) == graded != everything
