@@ -49,7 +49,7 @@ class ChecksFile(pytest.File):
         from .judge.submission import grade_files
 
         sandboxed = not self.config.option.submission_without_sandbox
-        with closing(open_launcher(self.source, sandboxed, many=False)) as launcher:
+        with closing(open_launcher(self.source, sandboxed)) as launcher:
             result = grade_files(self.source.assignment, launcher, path.stem, list_uploads(path))
         if result.score is None:
             raise UserError(f"{path} is {result.status}: {result.reason}")

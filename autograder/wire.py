@@ -20,6 +20,7 @@ MAX_DIMENSIONS = 16
 # Lines that a child sends beside its replies.
 STEP = b"@"  # followed by the place of the statement that it is about to run
 OUT_OF_MEMORY = b"!"
+NEEDS_MATPLOTLIB = b"~"
 
 _DTYPES = {
     dtype.str: dtype

@@ -68,7 +68,7 @@ def make_course(source, students, course, with_figures):
         elif cell.role == "setup" and with_figures:
             notebook.cells.append(new_code_cell(f"{cell.student}\nready = lambda *names: True"))
         elif cell.role == "setup":
-            notebook.cells.append(new_code_cell(source.assignment.handout.setup))
+            notebook.cells.append(new_code_cell("import numpy as np"))
         elif cell.role == "given" and with_figures:
             notebook.cells.append(new_code_cell(cell.student))
     save(notebook, course / "source/hw/hw.ipynb")
@@ -79,7 +79,9 @@ def make_course(source, students, course, with_figures):
         work = copy.deepcopy(release)
         for cell in work.cells:
             cell.source = student.answers.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
-        work.cells += [new_code_cell(text) for text in student.own_cells]
+        work.cells += [
+            new_code_cell("import matplotlib.pyplot as plt\n" * ("plt." in text) + text) for text in student.own_cells
+        ]
         save(work, course / f"submitted/s{student.number}/hw/hw.ipynb")
 
 

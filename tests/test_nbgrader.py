@@ -75,6 +75,7 @@ def test_grade_fills_the_gradebook_and_formgrader_carries_on(course, page, tmp_p
     page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
     page.on("dialog", lambda dialog: pytest.fail("a student's script ran in Formgrader"))
     with jupyter_lab(course, tmp_path) as address:
+        page.goto(address("lab"))  # signs in
         page.goto(address(f"formgrader/submissions/{submission}/"), wait_until="networkidle")
         expect(page.get_by_text("No. <script>alert(1)</script>")).to_be_visible()
         for field, text in (("input#why_relu", "1.5"), ("textarea#why_relu-comment", "Say why.")):

@@ -100,6 +100,29 @@ def test_a_skipped_cell_still_replaces_the_students_variable(source, grade):
     assert scores(grade(work(source, before=["sizes = [9]"], after=[relu]))) == FULL
 
 
+@pytest.mark.parametrize(
+    "zero",
+    [
+        "zero = plt.hist([1, 2, 2], bins=3)[0][1] * 1",
+        "_, axes = plt.subplots(2, 3)\nfor ax in axes.flat:\n    ax.plot([1])\nzero = axes.size - 6",
+        "[line] = plt.plot([0, 1])\nzero = line.get_ydata()[0]",
+        "from matplotlib.colors import to_rgb\nzero = to_rgb('black')[0]",
+        "from matplotlib import cm, pyplot\nzero = np.array(cm.gray(0))[0]",
+        "from pylab import *\nzero = floor(0.5)",
+        "with plt.style.context('ggplot'):\n    plt.rcParams['font.size'] = 8\n    zero = 0",
+        "zero = 0\nif not plt.fignum_exists(7):\n    pass\nelse:\n    zero = 1",
+    ],
+)
+def test_an_answer_may_depend_on_matplotlib(source, grade, zero):
+    result = grade(work(source, relu=f"{zero}\ndef relu(z):\n    return np.maximum(z, zero)"))
+    assert (scores(result), result.notes) == (FULL, [])
+
+
+def test_drawing_inside_an_answer_is_real(source, grade):
+    relu = "def relu(z):\n    plt.{}([1, 2])\n    return z.clip(0)"
+    assert [scores(grade(work(source, relu=relu.format(name))))["relu"] for name in ("plot", "polt")] == [4, 0]
+
+
 def test_a_helper_module_written_by_the_notebook(source, grade):
     cells = work(source, before=[f"%%writefile mine.py\nimport numpy as np\n{RELU}"], relu="from mine import relu")
     assert scores(grade(cells)) == FULL

@@ -11,7 +11,7 @@ from ..errors import AuthorError, UserError
 from ..intake.notebook import Cell, Unreadable, read_cells, split_script
 from ..intake.written import LABEL, PLACEHOLDER
 from ..judge.assignment import Exercise, Question
-from ..judge.handout import PLOTTING, Handout
+from ..judge.handout import Handout
 from . import stubs
 from .syntax import imports_from, is_marker, marker_arguments, names_bound, parse, read_source, span
 
@@ -172,28 +172,11 @@ def _without_markers(source: str) -> str:
 
 
 def make_handout(lesson: Lesson) -> Handout:
-    setup = "".join(cell.student for cell in lesson.of("setup"))
     given = [cell.student for cell in lesson.of("given")]
-    plain, plotting_names = [], set()
-    for node in ast.parse(setup).body:
-        text = ast.unparse(node)
-        if PLOTTING.search(text):
-            plotting_names |= names_bound(node)
-        if isinstance(node, ast.FunctionDef) or not PLOTTING.search(text):
-            plain.append(text)
-    given_names = []
-    for source in given:
-        given_names.append(sorted(names_bound(ast.parse(source)) - lesson.exercises.keys()))
-        if PLOTTING.search(source):
-            for part in ast.walk(ast.parse(source)):
-                if isinstance(part, (ast.Assign, ast.FunctionDef)) and PLOTTING.search(ast.unparse(part)):
-                    plotting_names |= names_bound(part)
     return Handout(
-        "\n".join(plain),
-        setup,
+        "".join(cell.student for cell in lesson.of("setup")),
         given,
-        given_names,
-        sorted(plotting_names),
+        [sorted(names_bound(ast.parse(source)) - lesson.exercises.keys()) for source in given],
         {cell.name: cell.student for cell in lesson.of("exercise")},
         [cell.student for cell in lesson.cells if cell.kind == "code" and cell.role != "exercise"],
         [cell.student for cell in lesson.cells if cell.role in ("prose", "closing")],

@@ -13,7 +13,7 @@ from .source import Source
 SHARE_WITH_A_MISTAKE = 0.4
 SHARE_WITH_A_PLOT = 1 / 3
 SHARE_UNUSUAL = 0.5
-_PLOT = """\
+_PYPLOT = """\
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -26,6 +26,18 @@ plt.xlabel("z")
 plt.legend()
 plt.grid(True)
 plt.show()"""
+_PANELS = """\
+fig, (first, second) = plt.subplots(1, 2, figsize=(8, 3))
+for panel, curve in ((first, np.sin), (second, np.tanh)):
+    my_points = np.linspace(-{reach}, {reach}, 200)
+    panel.plot(my_points, curve(my_points))
+    panel.set_title("Experiment {number}")
+fig.tight_layout()"""
+_READS_ITS_FIGURE = """\
+counts, edges, _ = plt.hist(np.random.randn(500) * {reach}, bins=12)
+plt.title(f"Experiment {number}: the fullest bin holds {{counts.max():.0f}}")
+plt.show()"""
+_PLOTS = (_PYPLOT, _PYPLOT, _PANELS, _PANELS, _READS_ITS_FIGURE)
 
 
 @dataclass
@@ -60,7 +72,7 @@ def simulate(source: Source, size: int, seed: int = 0) -> Iterator[Simulated]:
         answers = {name: f"# attempt {seed}.{number}\n{text}" for name, text in answers.items()}
         own = [f"scratch = [{dice.random():.6f} * step for step in range(5)]\nprint(scratch)"]
         if number in plotting:
-            own.append(_PLOT.format(reach=dice.randint(3, 9), number=number))
+            own.append(dice.choice(_PLOTS).format(reach=dice.randint(3, 9), number=number))
         yield Simulated(number, answers, own, mistake)
 
 

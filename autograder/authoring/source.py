@@ -14,13 +14,15 @@ from ..errors import AuthorError
 from ..judge import local
 from ..judge.assignment import Assignment, Check, Limits, Mistake, Tolerance
 from ..judge.checks import collect_checks, fault_in, rehearse, run_module
-from ..judge.handout import PLOTTING, Handout
+from ..judge.handout import Handout
 from ..judge.marking import Ask
 from ..sandbox.notebook import Notebook, Program
 from .answers import Answer, read_answers, unknown_exercise
 from .lesson import Lesson, make_handout, read_lesson
 from .settings import Settings, data_folder, read_settings
 from .syntax import read_source
+
+_IMPORTS_MATPLOTLIB = re.compile(r"(?m)^import matplotlib.pyplot as plt$")
 
 
 @dataclass
@@ -91,8 +93,7 @@ def run_answers(lesson: Lesson, handout: Handout, replaced: dict[str, str]) -> A
         for cell in lesson.cells
         if cell.role in ("exercise", "given")
     ]
-    plotting = any(PLOTTING.search(cell.solution) for cell in lesson.of("exercise"))
-    setup = handout.plotting_setup if plotting else handout.setup
+    setup = handout.setup if _may_draw(lesson) else _IMPORTS_MATPLOTLIB.sub("", handout.setup)
     program = Program(setup, cells, handout.given, handout.given_names, handout.stubs, [])
     namespace: dict[str, Any] = {"__name__": "lesson"}
     with local.working_in(lesson.path.parent), local.silenced():
@@ -102,6 +103,12 @@ def run_answers(lesson: Lesson, handout: Handout, replaced: dict[str, str]) -> A
         line = next((cell.line for cell in lesson.of("exercise") if cell.name == exercise), 1)
         raise AuthorError(lesson.path, line, f"the reference does not run: {problem}")
     return local.asker(namespace, handout.stubs, lesson.path.parent)
+
+
+def _may_draw(lesson: Lesson) -> bool:
+    """Matplotlib takes half a second to load, and most references never use it."""
+    setup = [_IMPORTS_MATPLOTLIB.sub("", cell.solution) for cell in lesson.of("setup")]
+    return any("plt" in source for source in (*setup, *(cell.solution for cell in lesson.of("exercise"))))
 
 
 def _read_checks(lesson: Lesson) -> list[Check]:

@@ -15,7 +15,7 @@ PORTABLE = """
     judge/feedback judge/general_rules judge/grading judge/handout judge/launch judge/local judge/marking
     judge/proxy judge/result judge/session judge/spawned judge/watch
     reports/__init__ reports/drawing reports/fragments
-    sandbox/__init__ sandbox/calls sandbox/cells sandbox/child sandbox/figures sandbox/patching
+    sandbox/__init__ sandbox/calls sandbox/cells sandbox/child sandbox/figures sandbox/patching sandbox/sketch
     sandbox/notebook sandbox/stubs sandbox/tracebacks
     student/__init__ student/bundle student/hosted student/live student/saved student/selfcheck
 """

@@ -11,14 +11,14 @@ from ..judge.spawned import Spawner
 from ..judge.usage import measure
 
 
-def open_launcher(source: Source, sandboxed: bool, secrets: Iterable[Path] = (), many: bool = True) -> Launcher:
+def open_launcher(source: Source, sandboxed: bool, secrets: Iterable[Path] = ()) -> Launcher:
     assignment = source.assignment
     if not sandboxed:
         return Spawner(assignment.data, measure)
     probe.require_linux()
     sandbox = Sandbox(assignment.data, assignment.limits.memory_mb)
     try:
-        if many:
+        if assignment.draws:
             sandbox.expect_plots()
         probe.prove(sandbox, [source.lesson.path, *secrets])
     except BaseException:

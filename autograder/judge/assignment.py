@@ -86,5 +86,10 @@ class Assignment:
         """Written questions included."""
         return round(sum(part.points for part in self.exercises.values()) + sum(q.points for q in self.questions), 6)
 
+    @property
+    def draws(self) -> bool:
+        """Whether a check looks at a figure."""
+        return any(request.startswith(b'["draw"') for check in self.checks for request in check.requests)
+
     def checks_for(self, exercise: str) -> list[Check]:
         return [check for check in self.checks if check.needs[0] == exercise]

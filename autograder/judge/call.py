@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from .. import wire
@@ -40,7 +40,7 @@ class Call:
     @cached_property
     def expected(self) -> Any:
         """What the reference returned."""
-        outcome = read_outcome(self.reference(self.request))
+        outcome = known_outcome(self.reference(self.request))
         if outcome.kind != "returned":
             raise Failure("reference", f"The reference failed: {outcome.error}", self)
         return outcome.value
@@ -124,3 +124,7 @@ def read_outcome(reply: bytes) -> Outcome:
         changed=outcome.changed[:40] if outcome.changed.isascii() else "?",
         warning=outcome.warning[:40],
     )
+
+
+# The reference and the known mistakes give the same few replies for every submission.
+known_outcome = lru_cache(maxsize=4096)(read_outcome)

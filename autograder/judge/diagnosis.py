@@ -1,7 +1,6 @@
 """Names the likely mistake. It prefers silence to a wrong guess."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,13 +10,12 @@ from ..pictures import Picture
 from ..wire import Opaque, Outcome
 from . import general_rules
 from .assignment import Mistake, Tolerance
-from .call import read_outcome
+from .call import known_outcome
 from .compare import difference
 from .evidence import Evidence
 
 T = TypeVar("T")
 _ONLY_A_SIDE_EFFECT = ("changed", "unstable")
-_known_outcome = lru_cache(maxsize=4096)(read_outcome)
 
 
 class Finding(NamedTuple):
@@ -82,10 +80,10 @@ def _by_behaviour(mistakes: list[Mistake], seen: Evidence) -> Finding | None:
     for mistake in mistakes if lead else ():
         assert lead
         known = mistake.replies()
-        theirs = _known_outcome(known[lead[0]][lead[1]])
+        theirs = known_outcome(known[lead[0]][lead[1]])
         if _alike(seen.call.outcome, theirs, tolerance) >= 1 + (seen.kind in _ONLY_A_SIDE_EFFECT):
             pairs = ((call, known[name][i]) for (name, i), call in zip(asked, seen.calls, strict=True))
-            score = sum(2 if c.reply == r else _alike(c.outcome, _known_outcome(r), tolerance) for c, r in pairs)
+            score = sum(2 if c.reply == r else _alike(c.outcome, known_outcome(r), tolerance) for c, r in pairs)
             likeness.setdefault(score, []).append(mistake)
     if not likeness or len(likeness[best := max(likeness)]) > 1:
         return None
@@ -102,9 +100,9 @@ def _recurs(mistake: Mistake, seen: Evidence) -> bool:
     """Whether the mistake gives the student's result on at least half of the calls that it gets wrong."""
     known = [mistake.replies()[verdict.check.name][i] for verdict in seen.verdicts for i in range(len(verdict.replies))]
     shared = [
-        bool(_alike(call.outcome, _known_outcome(reply), call.tolerance))
+        bool(_alike(call.outcome, known_outcome(reply), call.tolerance))
         for call, reply in zip(seen.calls, known, strict=True)
-        if not _alike(_known_outcome(reply), _known_outcome(call.reference(call.request)), call.tolerance)
+        if not _alike(known_outcome(reply), known_outcome(call.reference(call.request)), call.tolerance)
     ]
     return 2 * sum(shared) >= len(shared)
 

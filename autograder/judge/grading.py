@@ -34,8 +34,8 @@ def ungraded(assignment: Assignment, student: str, status: str, reason: str) -> 
 
 
 def grade_cells(assignment: Assignment, launcher: Launcher, student: str, cells: list[Cell]) -> Result:
-    program, plotting = assignment.handout.program(cells)
-    with closing(Session(lambda: launcher.start(plotting), program, assignment.limits)) as session:
+    program = assignment.handout.program(cells)
+    with closing(Session(launcher.start, program, assignment.limits, assignment.draws)) as session:
         loaded = session.load()
         verdicts = mark(assignment, session.ask)
     absent = all(verdict.failure and verdict.failure.kind == "undefined" for verdict in verdicts)

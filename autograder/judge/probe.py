@@ -48,7 +48,7 @@ def prove(sandbox: Sandbox, secrets: Iterable[Path], canary_folder: Path | None 
     program = Program("", [("probe", _PROBE)], [], [], {}, [])
     with (
         tempfile.NamedTemporaryFile(prefix="canary-", dir=canary_folder) as canary,
-        closing(Session(lambda: sandbox.start(False), program, Limits())) as session,
+        closing(Session(sandbox.start, program, Limits())) as session,
     ):
         os.chmod(canary.name, 0o644)  # open to all, so that only confinement can stop a reader
         paths = [canary.name, *(str(path.resolve()) for path in secrets)]

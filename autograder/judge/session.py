@@ -33,7 +33,10 @@ class Loaded:
 
 
 class Session:
-    def __init__(self, start: Callable[[], Child], program: Program, limits: Limits) -> None:
+    def __init__(
+        self, start: Callable[[bool], Child], program: Program, limits: Limits, plotting: bool = False
+    ) -> None:
+        self._plotting = plotting
         self._start, self._program, self._limits = start, program, limits
         self._watch: Watch | None = None
         self._seconds_left = SUBMISSION_FACTOR * limits.statement_seconds
@@ -44,7 +47,7 @@ class Session:
     def load(self) -> Loaded:
         lost: list[Note] = []
         while len(lost) < 2 * MAX_LOST_STATEMENTS and self._seconds_left > 0 and time.monotonic() < self._deadline:
-            watch = self._watch = Watch(self._start(), self._limits.memory_mb, self._deadline)
+            watch = self._watch = Watch(self._start(self._plotting), self._limits.memory_mb, self._deadline)
             watch.child.send(wire.encode(list(self._program)) + b"\n")
             budget = min(self._seconds_left, NOTEBOOK_FACTOR * self._limits.statement_seconds)
             step = b""
@@ -55,7 +58,7 @@ class Session:
             except Lost as stop:
                 if self._holds_against(step, stop.args[0], ""):
                     place = step.decode(errors="replace")
-                    lost.append(Note(_WHY[stop.args[0]], self._quote(place)))
+                    lost.append(Note(_WHY.get(stop.args[0], _WHY["crashed"]), self._quote(place)))
                     bare = len(lost) >= MAX_LOST_STATEMENTS or watch.spent > budget
                     self._program = self._program._replace(
                         skip=[*self._program.skip, place],
@@ -100,6 +103,9 @@ class Session:
     def _holds_against(self, step: object, kind: str, subject: str) -> bool:
         """A crash counts only the second time: something outside may have killed the child."""
         self.close()
+        if kind == "plotting" and not self._plotting:
+            self._plotting = True
+            return False
         if kind == "timeout":
             self._slow.add(subject)
         if kind != "crashed" or step in self._crashed_once:

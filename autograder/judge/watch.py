@@ -35,7 +35,7 @@ class SandboxLost(Exception):
 
 
 class Lost(Exception):
-    """The child is past saving. The argument is the kind of outcome: timeout, memory or crashed."""
+    """The child is past saving. The argument says why: timeout, memory, crashed, or plotting."""
 
 
 class Watch:
@@ -52,8 +52,8 @@ class Watch:
         if not self._lines:
             self._wait(seconds, budget)
         line = self._lines.pop()
-        if line == wire.OUT_OF_MEMORY:
-            raise Lost("memory")
+        if line in (wire.OUT_OF_MEMORY, wire.NEEDS_MATPLOTLIB):
+            raise Lost("memory" if line == wire.OUT_OF_MEMORY else "plotting")
         return line
 
     def _wait(self, seconds: float, budget: float) -> None:

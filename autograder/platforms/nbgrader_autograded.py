@@ -16,7 +16,7 @@ from .nbgrader_course import Course, automatic_scores
 
 def write_autograded(course: Course, template: dict[str, Any], result: Result, work: list[Cell]) -> None:
     """The course's own cells, filled from the student's, so it opens whatever they did to their metadata."""
-    own = list(course.source.assignment.handout.program(work)[0].own_cells().values())
+    own = list(course.source.assignment.handout.program(work).own_cells().values())
     own = [source for source in own if not source.startswith(("import selfcheck", "# The hidden checks"))]
     sources = {answer.name: _as_prose(answer.text or "No response.") for answer in result.written}
     outputs = {}

@@ -12,6 +12,7 @@ import numpy as np
 import numpy.random
 
 from .. import wire
+from . import sketch
 from .calls import Answerer, Discard
 from .notebook import Notebook, Program
 
@@ -29,8 +30,9 @@ class _Silent(types.ModuleType):
         return self
 
 
-def prepare() -> None:
+def prepare(plotting: bool) -> None:
     """What every child starts from. A fork server does this once for all of them."""
+    _load_matplotlib() if plotting else sketch.install()
     sys.modules.update({name: _Silent(name) for name in SILENCED_MODULES})
     warnings.simplefilter("ignore")
     time.sleep = lambda seconds: None  # pauses are for people who watch
@@ -40,7 +42,7 @@ def prepare() -> None:
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
 
 
-def prepare_plotting() -> None:
+def _load_matplotlib() -> None:
     """Figures are built, since code may depend on them, but nobody would see them drawn."""
     import matplotlib.pyplot as plt
     from matplotlib.figure import Figure
@@ -57,6 +59,11 @@ def serve(incoming: BinaryIO, outgoing: int) -> NoReturn:
         while line:
             line = line[write(outgoing, line) :]
 
+    def ask_for_matplotlib() -> NoReturn:
+        send(wire.NEEDS_MATPLOTLIB)
+        leave(0)
+
+    sketch.Sketch.ask_for_the_real_one = ask_for_matplotlib
     write, leave = os.write, os._exit  # student code may replace anything that a module holds
     try:
         random.seed(0)
@@ -67,6 +74,7 @@ def serve(incoming: BinaryIO, outgoing: int) -> NoReturn:
         report = Notebook(program, vars(main), lambda step: send(wire.STEP + step.encode())).run()
         answerer = Answerer(vars(main), program.stubs)
         send(wire.encode(report))
+        sketch.Sketch.in_graded_call = True
         for batch in incoming:
             answerer.answer_each(batch.split(b"\t"), send)
     except MemoryError:
@@ -84,8 +92,6 @@ def serve_standard_streams(plotting: bool) -> NoReturn:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    if plotting:
-        prepare_plotting()
-    prepare()
+    prepare(plotting)
     os.write(outgoing, b"%d\n" % os.getpid())
     serve(incoming, outgoing)

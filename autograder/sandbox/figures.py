@@ -1,6 +1,5 @@
 """Reads what a student's function drew as data and labels. Pixels are never compared."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -11,15 +10,13 @@ from .patching import patched
 
 def drawn_by(call: Callable[[], object]) -> list[dict[str, Any]]:
     """One entry for each set of axes that the call made."""
-    plt = sys.modules.get("matplotlib.pyplot")
-    if not plt:  # then the code cannot be drawing
-        call()
-        return []
+    import matplotlib.pyplot as plt
+
     before = set(plt.get_fignums())
     plt.figure()  # for code that draws on the current figure
     try:
         with patched(plt, dict.fromkeys(("show", "close", "savefig"), lambda *args, **kwargs: None)):
-            returned = getattr(call(), "figure", None)
+            returned: Any = getattr(call(), "figure", None)
         figures = [plt.figure(number) for number in plt.get_fignums() if number not in before]
         figures += [returned] * (returned is not None and returned not in figures)
         return [_read(axes) for figure in figures for axes in figure.axes if axes.get_label() != "<colorbar>"]

@@ -42,13 +42,14 @@ def main(folder: str, plain: int, plotting: int, memory: int, may_change_user: b
     def serve_plotting() -> None:
         os.close(plain)
         select.select([plotting], [], [])  # Matplotlib loads only once somebody wants it
-        child.prepare_plotting()
+        child.prepare(plotting=True)
         warmup.plotting()
         _accept(plotting, keep)
 
     warmup.plain()
     _fork(serve_plotting)
     os.close(plotting)
+    child.prepare(plotting=False)
     _accept(plain, keep)
     # Even a judge that was killed leaves nothing behind.
     shutil.rmtree(folder, ignore_errors=True)
@@ -56,7 +57,6 @@ def main(folder: str, plain: int, plotting: int, memory: int, may_change_user: b
 
 def _accept(descriptor: int, keep: Callable[[socket.socket], None]) -> None:
     """Give each judge that sends a socket its own keeper, until no judge is left."""
-    child.prepare()
     gc.collect()
     gc.freeze()  # a collection would write to, and so copy, every page
     door = socket.socket(fileno=descriptor)
