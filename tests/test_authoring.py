@@ -95,14 +95,47 @@ def test_tolerances_are_the_assignments_own(example, grade_example):
         ("lesson.py", "answer([1, 2, 9], points=1)", "[answer([1, 2, 9], points=1)]", "not part of an exercise"),
         ("lesson.py", "answer([1, 2, 9], points=1)", "anwser([1, 2, 9], points=1)", "write answer"),
         ("lesson.py", "@exercise(points=1)", "@exercise(points=-1)", "above 0"),
+        ("lesson.py", 'ready("plot_sorted")', 'ready("plot")', "no exercise 'plot'"),
+        ("lesson.py", "# %%\nskewed =", "skewed =", "code in a prose cell"),
+        ("lesson.py", "if ready(", "def forgotten():\n    pass\nif ready(", "Is @exercise missing"),
+        ("checks.py", "import numpy as np", "import pytest", "have no pytest"),
+        ("checks.py", "keeps_arguments()", "keeps_arguments", "does nothing without"),
     ],
 )
 def test_an_authors_error_comes_with_its_file_and_line(example, file, old, new, complaint):
     edit(example / file, old, new)
     with pytest.raises(UserError, match=complaint) as caught:
         release_files(load(example))
-    line = next(number for number, text in enumerate((example / file).read_text().split("\n"), 1) if new in text)
+    line = next(
+        number for number, text in enumerate((example / file).read_text().split("\n"), 1) if new.split("\n")[0] in text
+    )
     assert re.match(rf"{example / file}:({line}|{line - 1}):", str(caught.value))
+
+
+def test_a_public_check_that_restates_the_solution_is_a_leak(example):
+    edit(example / "lesson.py", "values.max() - values.min()", "np.nanmax(values, axis=0) - np.nanmin(values, axis=0)")
+    edit(
+        example / "checks.py",
+        "    spread.agrees_on(",
+        "    v = np.ones(2)\n    same = np.nanmax(v, axis=0) - np.nanmin(v, axis=0)\n    spread.agrees_on(",
+    )
+    with pytest.raises(UserError, match="would leak, with other names"):
+        release_files(load(example))
+
+
+def test_an_unguarded_cell_stops_the_build(example):
+    edit(example / "lesson.py", "if ready(", "print(len(skewed))\nif ready(")
+    assert "Guard it with ready()" in autograder("build", example, ok=False)
+
+
+def test_a_check_reads_data_files_and_every_marker_of_a_figure(example, grade_example):
+    with open(example / "checks.py", "a") as file:
+        file.write(
+            "def test_dots(plot_sorted):\n    heights = np.loadtxt('data/heights.txt')\n"
+            "    assert set(plot_sorted.figure(heights)[0].dots.y) <= set(heights)\n"
+        )
+    for drawing in ("plt.plot(v + 1, 'o')", "[plt.scatter(0, y + 1) for y in v]"):
+        assert not grade_example(plot_sorted=f"def plot_sorted(v):\n    {drawing}").exercises[3].checks[1].passed
 
 
 def test_a_result_that_cannot_travel_is_never_compared(example):

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from ..errors import AuthorError
 from ..files import write_whole
@@ -12,11 +13,13 @@ from ..student.bundle import unpack
 from . import notebooks, support
 from .leaks import refuse_leaks
 from .recording import make_bundle
+from .slips import refuse_slips_in_lesson
 from .source import Source, run_answers
 
 
 def release_files(source: Source, standalone: bool = False) -> dict[str, bytes]:
     """Everything that a student gets, proved and free of leaks, by its path in the release folder."""
+    refuse_slips_in_lesson(source.lesson)
     _prove(source)
     cells, own, data = source.lesson.untouched(), make_bundle(source), data_files(source)
     texts = {f"cell {number} of the notebook": cell.source for number, cell in enumerate(cells, start=1)}
@@ -46,10 +49,12 @@ def build_standalone(source: Source, destination: Path) -> list[Path]:
 def build(source: Source, destination: Path) -> list[Path]:
     files = release_files(source)
     name = f"{source.assignment.name}.ipynb"
-    solution = notebooks.new_notebook(source.lesson.answered())
-    with tempfile.TemporaryDirectory() as scratch:
-        write_files(Path(scratch), files | {name: notebooks.to_bytes(solution)})
-        notebooks.execute(solution, source.lesson, Path(scratch))
+    solution = _executed(source, files, source.lesson.answered())
+    try:
+        _executed(source, files, source.lesson.untouched())
+    except AuthorError as error:
+        path, line, problem = error.args
+        raise AuthorError(path, line, f"{problem}, while the stubs are untouched. Guard it with ready().") from None
     last_words = solution.cells[-1].outputs[-1].data["text/plain"]
     if "ready to hand in" not in last_words:
         raise AuthorError(
@@ -58,6 +63,14 @@ def build(source: Source, destination: Path) -> list[Path]:
     write_files(destination, files)
     write_whole(source.folder / "solution.ipynb", notebooks.to_bytes(solution))
     return [destination / name, source.folder / "solution.ipynb"]
+
+
+def _executed(source: Source, files: dict[str, bytes], cells: list[Cell]) -> Any:
+    notebook = notebooks.new_notebook(cells)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_files(Path(scratch), files | {f"{source.assignment.name}.ipynb": notebooks.to_bytes(notebook)})
+        notebooks.execute(notebook, source.lesson, Path(scratch))
+    return notebook
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:

@@ -9,6 +9,7 @@ from ..judge.checks import fault_in
 from .source import Source
 
 MIN_CHARACTERS = 14  # shorter code, such as `len(weights)`, is everybody's
+MIN_FORM = 28
 
 
 def refuse_leaks(source: Source, released: dict[str, str]) -> None:
@@ -19,10 +20,15 @@ def refuse_leaks(source: Source, released: dict[str, str]) -> None:
         return next((place for place, text in squeezed.items() if _squeeze(secret) in text), None)
 
     lesson = source.lesson
+    forms = {form: place for place, text in released.items() if not place.endswith(".json") for form in _forms(text)}
     for cell in lesson.of("exercise"):
         for code in _working_parts(cell.solution):
             if _squeeze(code) not in _squeeze(cell.student) and (place := find(code)):
                 raise AuthorError(lesson.path, cell.line, f"solution code would leak through {place}: {code}")
+        for node in _values(cell.solution):
+            if (form := _form(node)) in forms and len(form) >= MIN_FORM and form not in _forms(cell.student):
+                problem = f"solution code would leak, with other names, through {forms[form]}: {ast.unparse(node)}"
+                raise AuthorError(lesson.path, cell.line, problem)
     for cell in lesson.of("written"):
         answer = cell.solution.partition("\n")[2]
         if len(_squeeze(answer)) >= MIN_CHARACTERS and (place := find(answer)):
@@ -43,6 +49,25 @@ def _working_parts(solution: str) -> Iterator[str]:
                         yield code
             if len(_squeeze(ast.unparse(node))) >= 2 * MIN_CHARACTERS and not isinstance(node, ast.Return):
                 yield ast.unparse(node)
+
+
+def _values(source: str) -> list[ast.expr]:
+    """What the statements return or assign."""
+    try:
+        nodes = ast.walk(ast.parse(source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # prose or data
+        return []
+    found = [node.value for node in nodes if isinstance(node, (ast.Assign, ast.Return)) and node.value]
+    return [value for value in found if any(isinstance(part, ast.Call) for part in ast.walk(value))]
+
+
+def _forms(source: str) -> set[str]:
+    return set(map(_form, _values(source)))
+
+
+def _form(value: ast.expr) -> str:
+    """The expression without its variables' names."""
+    return _squeeze(re.sub(r"(?<![.\w])[A-Za-z_]\w*\b(?![(.=])", "_", ast.unparse(value)))
 
 
 def _squeeze(text: str) -> str:

@@ -96,6 +96,12 @@ def _raw_cells(path: Path) -> list[tuple[int, Cell]]:
         without_header = re.sub(
             r"(?s)\A# ---\n.*?\n# ---$", lambda m: "\n" * m[0].count("\n"), read_source(path), flags=re.M
         )
+        if match := re.search(
+            r"(?m)^# ?%%.*\[(?:markdown|md)\].*\n(?:(?:#(?! ?%%).*|[ \t]*)\n)*[^#\s]", without_header
+        ):
+            raise AuthorError(
+                path, without_header.count("\n", 0, match.end()) + 1, "code in a prose cell: put # %% above it"
+            )
         return split_script(without_header)
     try:
         cells = read_cells(path.name, path.read_bytes())

@@ -37,7 +37,11 @@ class Equivalent(Section, frozen=True):
 
     exercise: str
     mutant: str
-    reason: Annotated[str, msgspec.Meta(pattern=r"\w")]
+    reason: str
+
+    def __post_init__(self) -> None:
+        if not any(map(str.isalnum, self.reason)):
+            raise ValueError("write the reason why this mutant is right")
 
     def covers(self, exercise: str, mutant: str) -> bool:
         matches = mutant.startswith(self.mutant[:-1]) if self.mutant.endswith("*") else mutant == self.mutant

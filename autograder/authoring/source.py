@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from .. import markers
 from ..errors import AuthorError
+from ..files import working_in
 from ..judge import local
 from ..judge.assignment import Assignment, Check, Limits, Mistake, Tolerance
 from ..judge.checks import collect_checks, fault_in, rehearse, run_module
@@ -20,6 +21,7 @@ from ..sandbox.notebook import Notebook, Program
 from .answers import Answer, read_answers, unknown_exercise
 from .lesson import Lesson, make_handout, read_lesson
 from .settings import Settings, data_folder, read_settings
+from .slips import refuse_slips_in_checks
 from .syntax import read_source
 
 _IMPORTS_MATPLOTLIB = re.compile(r"(?m)^import matplotlib.pyplot as plt$")
@@ -44,6 +46,7 @@ class Source:
 def load(folder: Path, rehearsed: bool = True) -> Source:
     folder = folder.resolve()
     lesson, settings = read_lesson(folder), read_settings(folder)
+    refuse_slips_in_checks(lesson)
     handout = make_handout(lesson)
     ask = run_answers(lesson, handout, {})
     assignment = Assignment(
@@ -96,12 +99,16 @@ def run_answers(lesson: Lesson, handout: Handout, replaced: dict[str, str]) -> A
     setup = handout.setup if _may_draw(lesson) else _IMPORTS_MATPLOTLIB.sub("", handout.setup)
     program = Program(setup, cells, handout.given, handout.given_names, handout.stubs, [])
     namespace: dict[str, Any] = {"__name__": "lesson"}
-    with local.working_in(lesson.path.parent), local.silenced():
-        notes = Notebook(program, namespace, lambda step: None).run()["notes"]
-    if notes and not replaced:
-        exercise, problem, _ = notes[0]
-        line = next((cell.line for cell in lesson.of("exercise") if cell.name == exercise), 1)
-        raise AuthorError(lesson.path, line, f"the reference does not run: {problem}")
+    with working_in(lesson.path.parent), local.silenced():
+        notebook = Notebook(program, namespace, lambda step: None)
+        notebook.run()
+    if notebook.failures and not replaced:
+        failure = (notebook.given_failures + notebook.failures)[0]
+        label, line, _ = failure.step.rsplit(":", 2)
+        starts = {cell.name: cell.line + 1 for cell in lesson.of("exercise")}  # below the marker
+        starts |= {f"given {index}": cell.line for index, cell in enumerate(lesson.of("given"))}
+        start = starts.get(label) or lesson.of("setup")[0].line
+        raise AuthorError(lesson.path, start + int(line) - 1, f"the reference does not run: {failure.error}")
     return local.asker(namespace, handout.stubs, lesson.path.parent)
 
 
@@ -116,7 +123,8 @@ def _read_checks(lesson: Lesson) -> list[Check]:
     if not path.exists():
         raise AuthorError(path, 1, "this file is missing")
     source = read_source(path)
-    checks = collect_checks(run_module(source, path))
+    with working_in(path.parent):
+        checks = collect_checks(run_module(source, path))
     for check in checks:
         if len(re.findall(rf"(?m)^def {check.name}\(", source)) > 1:
             raise fault_in(check, f"the name {check.name} is used twice")

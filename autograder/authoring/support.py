@@ -9,7 +9,7 @@ PACKAGE = "_selfcheck"
 ROOT = Path(__file__).parent.parent
 # These need only NumPy and the standard library.
 PORTABLE = """
-    __init__ errors markers pictures wire
+    __init__ errors files markers pictures wire
     intake/__init__ intake/notebook intake/written
     judge/__init__ judge/assignment judge/call judge/checks judge/compare judge/diagnosis judge/evidence
     judge/feedback judge/general_rules judge/grading judge/handout judge/launch judge/local judge/marking

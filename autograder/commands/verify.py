@@ -40,10 +40,14 @@ def run(folder: Path, sandboxed: bool) -> bool:
     counts = Counter(trial.kind for trial in trials)
     click.echo(
         f"{source.assignment.name}: {len(source.assignment.checks)} checks against {counts['alternative']} "
-        f"alternatives, {counts['mistake']} mistakes and {counts['mutant']} mutants ({len(survivors)} survive)"
+        f"alternatives, {counts['mistake']} mistakes and {counts['mutant']} mutants (survivors: {len(survivors)})"
     )
     for entry in source.settings.equivalent:
         click.echo(f"  equivalent: {entry.mutant}\n    {entry.reason}")
+    for trial, result in graded:
+        for error in (e.feedback.difference for e in result.exercises if e.name == trial.exercise and e.feedback):
+            if trial.kind == "mistake" and error.startswith(("It raised AttributeError", "It raised NameError")):
+                click.echo(f"  Is this a typo in the mistake {trial.name}? {error}")
     for problem in problems:
         click.echo(f"  PROBLEM: {problem}")
     click.echo(f"  {len(problems)} to mend." if problems else "  Proved.")
@@ -76,6 +80,8 @@ def _fault(trial: Trial, result: Result) -> str | None:
     own = next((exercise for exercise in result.exercises if exercise.name == trial.exercise), None)
     if own and own.score == own.max_score:
         return f"the mistake {trial.name} loses nothing. Add a check that catches it."
+    if own and own.feedback and (own.mistake == "definition_fails" or not own.code) and own.mistake != trial.name:
+        return f"the mistake {trial.name} does not define {trial.exercise}. {own.feedback.hint}"
     if not own or own.mistake != trial.name:
         taken_for = f"is taken for {own.mistake}" if own and own.mistake else "is not told apart from the others"
         return f"the mistake {trial.name} {taken_for}. Merge them, or add a public input on which they differ."

@@ -36,7 +36,11 @@ def rehearse(assignment: Assignment, checks: list[Check] | None = None) -> None:
         verdict = run_check(assignment, check, lambda groups: [[assignment.reference(groups[0][0])]], set(), [])
         if failure := verdict.failure:
             cause = failure.__cause__ or failure
-            problem = f"{check.name} fails on the reference: {cause or type(cause).__name__}"
+            problem = f"{check.name} fails on the reference: {str(cause) or type(cause).__name__}"
+            if failure.call and (where := failure.call.outcome.where):
+                problem += f" (in the lesson's {where.splitlines()[-1].partition(', in ')[2]})"
+            elif "'Proxy'" in problem:
+                problem += ". An exercise has agrees_on(), and a variable value(): see docs/authoring.md"
             raise fault_in(check, problem, _line_of(cause, check.function.__code__.co_filename))
         if not verdict.calls:
             raise fault_in(check, f"{check.name} never touches the student's work")

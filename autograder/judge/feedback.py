@@ -1,5 +1,7 @@
 """Turns verdicts into an exercise's result. Of a hidden check, only the author's own words get through."""
 
+import re
+
 from .assignment import Assignment, Exercise
 from .compare import fingerprint
 from .diagnosis import Finding, diagnose, illustrate
@@ -53,7 +55,9 @@ def _explain(result: ExerciseResult, seen: Evidence, failed: set[str]) -> None:
         result.mistake = "earlier_exercise"
         feedback.hint = f"This looks like it fails only because of your {names}. Mend that first, then check again."
         return
-    finding = diagnose(seen)
+    called = sorted(name for name in failed - {result.name} if seen.kind == "values" and mentions(seen.code, name))
+    hint = f"calls your {' and '.join(called)}, which does not pass yet. Mend that first, then check again."
+    finding = Finding("earlier_exercise", hint) if called else diagnose(seen)
     result.started = seen.kind != "unstarted" or bool(finding)
     result.code = seen.code
     if finding:
@@ -66,6 +70,10 @@ def _explain(result: ExerciseResult, seen: Evidence, failed: set[str]) -> None:
             feedback.called = str(seen.call) if seen.call.asked.action != "read" else ""
             feedback.where = seen.call.outcome.where
             feedback.picture = illustrate(seen)
+
+
+def mentions(code: str, exercise: str) -> bool:
+    return bool(re.search(rf"(?<![.\w])(?<!def ){exercise}\(", code))
 
 
 def _sentence(finding: Finding, with_detail: bool) -> str:

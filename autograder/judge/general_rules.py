@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,9 @@ def misspelt_name(seen: Evidence) -> Found:
     if seen.kind not in ("undefined", "unstarted"):
         return None
     wanted = seen.exercise.name.lower()
-    names = {name.lower(): name for name in seen.loaded.names if name not in seen.assignment.exercises}
+    handout = seen.assignment.handout
+    theirs = {*seen.assignment.exercises, *re.findall(r"\w+", handout.setup), *chain(*handout.given_names)}
+    names = {name.lower(): name for name in seen.loaded.names if name not in theirs}
     near = difflib.get_close_matches(wanted, names, 1, 0.7) or [name for name in names if wanted in name]
     return bool(near) and f"You defined {names[near[0]]}; it must be called {seen.exercise.name}."
 

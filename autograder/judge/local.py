@@ -1,11 +1,10 @@
 """Asks trusted code in this very process: the reference, a known mistake, or a student's own live kernel."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from ..files import working_in
 from ..sandbox.calls import Answerer, Discard
 from .marking import Ask
 
@@ -21,17 +20,6 @@ def asker(namespace: dict[str, Any], stubs: dict[str, str], folder: Path) -> Ask
         return replies
 
     return ask
-
-
-@contextmanager
-def working_in(folder: Path) -> Iterator[None]:
-    """So that code finds `data/`, as it does beside the notebook."""
-    previous = os.getcwd()
-    os.chdir(folder)
-    try:
-        yield
-    finally:
-        os.chdir(previous)
 
 
 def silenced() -> "redirect_stdout[Any]":

@@ -1,10 +1,12 @@
 """Runs an assignment's checks on one submission."""
 
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from .. import wire
 from ..errors import Failure
+from ..files import working_in
 from .assignment import Assignment, Check
 from .call import Call
 from .proxy import CheckRun, Proxy
@@ -59,7 +61,8 @@ def run_check(assignment: Assignment, check: Check, ask: Ask, failed: set[str], 
     run = CheckRun(assignment, check.name, reply_to, failed)
     failure = None
     try:
-        check.function(*(Proxy(run, assignment.exercises[name], assignment.tolerance) for name in check.needs))
+        with working_in(assignment.data.parent) if assignment.data else nullcontext():
+            check.function(*(Proxy(run, assignment.exercises[name], assignment.tolerance) for name in check.needs))
     except Failure as caught:
         failure = caught
     except Exception as error:

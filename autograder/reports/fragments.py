@@ -25,6 +25,8 @@ def summary(result: ExerciseResult) -> str:
     if not result.started:
         return "not started yet"
     passed = sum(check.passed for check in result.checks)
+    if len(result.checks) == 1:
+        return "its check passed" if passed else "its check failed"
     return f"{'all ' * (passed == len(result.checks))}{passed} of {len(result.checks)} checks passed"
 
 

@@ -31,7 +31,11 @@ def _read(axes: Any) -> dict[str, Any]:
     legends = [legend for legend in (axes.get_legend(), *axes.figure.legends) if legend]
     titles = [axes.get_title(side) for side in ("center", "left", "right")]
     bars = [bar for bars in axes.containers for bar in getattr(bars, "patches", ())]
+    scattered = [dots for dots in axes.collections if isinstance(dots, PathCollection)]
+    marked = [line.get_xydata() for line in axes.lines if line.get_marker() not in ("None", "none", "", " ", None)]
+    every_dot = np.concatenate([np.empty((0, 2)), *marked, *(dots.get_offsets() for dots in scattered)])
     return {
+        "dots": dict(zip("xy", np.asarray(every_dot).T, strict=True)),
         "title": next(filter(None, titles), axes.figure.get_suptitle()),
         "xlabel": axes.get_xlabel() or axes.figure.get_supxlabel(),
         "ylabel": axes.get_ylabel() or axes.figure.get_supylabel(),
@@ -39,7 +43,7 @@ def _read(axes: Any) -> dict[str, Any]:
         "yscale": axes.get_yscale(),
         "legend": [text.get_text() for legend in legends for text in legend.get_texts()],
         "lines": [_series(line, line.get_xydata()) for line in axes.lines],
-        "points": [_series(dots, dots.get_offsets()) for dots in axes.collections if isinstance(dots, PathCollection)],
+        "points": [_series(dots, dots.get_offsets()) for dots in scattered],
         "bars": [
             {"x": bar.get_center()[0], "y": bar.get_center()[1], "width": bar.get_width(), "height": bar.get_height()}
             for bar in bars

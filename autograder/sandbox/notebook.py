@@ -65,6 +65,7 @@ class Notebook:
             name: index for index, names in reversed(list(enumerate(program.given_names))) for name in names
         }
         self.failures: list[_Failure] = []
+        self.given_failures: list[_Failure] = []
         self.answers: dict[str, object] = {}
         self.stubs_seen: dict[str, object] = {}
         self.excerpts: dict[str, str] = {}
@@ -116,8 +117,8 @@ class Notebook:
                 continue
             self.flags |= code.co_flags & __future__.annotations.compiler_flag
             self._provide_for(code)
-            if (failure := self._execute(step, code, text)) and own:
-                self.failures.append(failure)
+            if failure := self._execute(step, code, text):
+                (self.failures if own else self.given_failures).append(failure)
 
     def _provide_for(self, code: CodeType) -> None:
         """Run the given cells whose names this statement uses. Most only draw or print, and never run."""
@@ -207,7 +208,9 @@ class Notebook:
 
     def _note_syntax_error(self, error: SyntaxError, label: str, source: str) -> None:
         where = tracebacks.place(label, error.lineno or 1)
-        self.failures.append(_Failure("", None, source, tracebacks.summary(error), where, None, {}))
+        self.failures.append(
+            _Failure(f"{label}:{error.lineno or 1}:0", None, source, tracebacks.summary(error), where, None, {})
+        )
 
     def _exercise_of(self, failure: _Failure) -> str:
         match = re.match(r"(?:def|class)\s+(\w+)|(\w+)\s*=", failure.source)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import wire
+from ..files import working_in
 from ..judge.assignment import Assignment, Exercise, Limits, Mistake, Question, Tolerance
 from ..judge.checks import collect_checks, rehearse, run_module
 from ..judge.compare import fingerprint
@@ -28,7 +29,8 @@ def unpack(files: dict[str, str], folder: Path) -> Assignment:
 
     def run(name: str) -> dict[str, Any]:
         package = __name__.partition(".")[0]
-        return run_module(re.sub(r"(?m)^from autograder\b", f"from {package}", files[f"{name}.txt"]), folder / name)
+        with working_in(folder):
+            return run_module(re.sub(r"(?m)^from autograder\b", f"from {package}", files[f"{name}.txt"]), folder / name)
 
     @cache
     def reference(request: bytes) -> bytes:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..judge import local
 from ..judge.assignment import Assignment
-from ..judge.feedback import exercise_results
+from ..judge.feedback import exercise_results, mentions
 from ..judge.marking import mark
 from ..judge.result import ExerciseResult
 from ..judge.session import Loaded
@@ -26,6 +26,8 @@ def judge(assignment: Assignment, namespace: dict[str, Any], names: Collection[s
     for check in [check for name in reversed(assignment.exercises) for check in assignment.checks_for(name)]:
         if check.needs[0] in needed:
             needed.update(check.needs)
+    code = "\n".join(source_of(namespace.get(name)) for name in wanted)
+    needed.update(name for name in assignment.exercises if mentions(code, name))
     refresh_defaults(namespace, assignment.exercises)
     ask = local.asker(namespace, assignment.handout.stubs, Path.cwd())
     verdicts = mark(assignment, ask, [name for name in assignment.exercises if name in needed])
