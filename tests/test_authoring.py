@@ -9,6 +9,7 @@ import pytest
 from helpers import ROOT, autograder, code, edit, mistake, run_in_kernel, save, scores, stored, work
 
 from autograder.authoring.build import release_files
+from autograder.authoring.recording import make_bundle
 from autograder.authoring.source import load
 from autograder.commands.launchers import open_launcher
 from autograder.errors import UserError
@@ -178,3 +179,19 @@ def test_pytest_gives_the_verdicts_that_grade_gives(source, editable, tmp_path):
     autograder("grade", editable, "ada.ipynb", "--out", "out", cwd=tmp_path)
     graded = {c["name"]: c["passed"] for e in stored(tmp_path / "out", "ada")["exercises"] for c in e["checks"]}
     assert run_pytest(editable, "--submission", "ada.ipynb", cwd=tmp_path) == graded != everything
+
+
+def test_a_variables_value_stays_out_of_the_handout(example):
+    edit(example / "lesson.py", "[1, 2, 9]", "[1, 2, 98765]")
+    edit(example / "mistakes.py", "[1, 2, 3]", "[1, 98765, 98765]")
+    assert "98765" not in str(make_bundle(load(example)))
+
+
+def test_a_legend_is_tied_to_the_curves_by_their_look(sandbox):
+    source = load(ROOT / "solutions" / "depth_and_outputs")
+    drawing = "def plot_classes(x, p, names):\n    plt.plot(x, p.T); plt.xlabel('s'); plt.ylabel('p'); plt.legend({})"
+    right, wrong = (
+        grade_cells(source.assignment, sandbox, "ada", work(source, plot_classes=drawing.format(names))).score
+        for names in ("names", "names[::-1]")
+    )
+    assert right == 20 > wrong

@@ -98,5 +98,5 @@ def _prove_bundle(source: Source, bundle: dict[str, str]) -> None:
     """Cut loose from the rest of checks.py, each public check still asks what it asked."""
     asked = {check.name: check.requests for check in unpack(bundle, source.folder).checks}
     for check in source.assignment.checks:
-        if check.public and asked[check.name] != check.requests:
+        if check.public and asked[check.name] != check.requests[: len(asked[check.name])]:
             raise fault_in(check, f"{check.name} makes other inputs when it runs alone: make them inside the check")

@@ -3,9 +3,11 @@
 import ast
 import json
 from dataclasses import asdict, replace
+from itertools import takewhile
 
 from .. import wire
-from ..judge.marking import mark
+from ..judge.compare import fingerprint
+from ..judge.marking import mark, run_check
 from ..student.bundle import key_of
 from .source import Source, run_answers
 from .syntax import needed_by, read_source
@@ -48,25 +50,46 @@ def _record(source: Source, names: set[str]) -> dict[str, object]:
     numbered: dict[str, int] = {}
     asked: dict[bytes, bytes] = {}
 
-    def number(reply: bytes) -> int:
+    def number(reply: bytes, veiled: bool = False) -> int:
         outcome = wire.decode_outcome(reply)._replace(where="")  # a traceback quotes the code
+        if veiled:  # a wrong value is often the right one with one number changed
+            outcome = outcome._replace(value=wire.Opaque(fingerprint(outcome.value)))
         return numbered.setdefault(wire.encode_record(outcome).decode(), len(numbered))
 
     def reference(request: bytes) -> bytes:
         return asked.setdefault(request, source.assignment.reference(request))
 
     checks = [check for check in source.assignment.checks if check.name in names]
+    watched = replace(source.assignment, checks=checks, reference=reference)
     for check in checks:
+        run_check(watched, check, lambda groups: [[source.assignment.reference(groups[0][0])]], set(), [])
+    # A variable's value is its solution. A check that asks only for a property of it goes out without it.
+    unrehearsed = {
+        check.name: [request.decode() for request in takewhile(_reads_a_variable, check.requests)]
+        for check in checks
+        if any(_reads_a_variable(request) and request not in asked for request in check.requests)
+    }
+    for check in (check for check in checks if check.name not in unrehearsed):
         asked.update(zip(check.requests, check.replies, strict=True))
     # A check may ask other things of a wrong answer, so every mistake goes through them too.
-    watched = replace(source.assignment, checks=checks, reference=reference)
     for answer in source.mistakes:
         mark(watched, run_answers(source.lesson, watched.handout, {answer.exercise: answer.source}))
+    variables = {name: exercise.kind == "variable" for name, exercise in watched.exercises.items()}
     return {
+        "unrehearsed": unrehearsed,
         "reference": {key_of(request): number(reply) for request, reply in asked.items()},
         "mistakes": {
-            mistake.name: {name: list(map(number, group)) for name, group in mistake.replies().items() if name in names}
+            mistake.name: {
+                name: [number(reply, variables[mistake.exercise]) for reply in group]
+                for name, group in mistake.replies().items()
+                if name in names
+            }
             for mistake in source.assignment.mistakes
         },
         "replies": list(numbered),
     }
+
+
+def _reads_a_variable(request: bytes) -> bool:
+    asked = wire.decode_request(request)
+    return asked.action == "read" and not asked.about

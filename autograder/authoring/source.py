@@ -62,7 +62,7 @@ def load(folder: Path, rehearsed: bool = True) -> Source:
         data_folder(folder),
     )
     if rehearsed:
-        rehearse(assignment)
+        rehearse(assignment, assignment.checks)
     mistakes = read_answers(lesson, markers.mistake)
     assignment.mistakes = [_known_mistake(lesson, assignment, answer) for answer in mistakes]
     assignment.rules = _read_rules(lesson)

@@ -82,6 +82,10 @@ class Call:
         refuse_unsupported(self.reference(self.request), "the reference's result")
         if self.reply == self.reference(self.request) or not self.difference:
             return self
+        if self.exercise.kind == "variable" and self.difference.kind == "values":  # the expected value is the solution
+            raise Failure(
+                "values", f"{self.exercise.name} is {describe(self.got)}, which is not the right value.", self
+            )
         if self.got is None and self.asked.action == "call":
             raise Failure("nothing", "It returned nothing (None).", self)
         raise Failure(self.difference.kind, self.difference, self)

@@ -30,9 +30,9 @@ def collect_checks(namespace: dict[str, Any]) -> list[Check]:
     return checks
 
 
-def rehearse(assignment: Assignment, checks: list[Check] | None = None) -> None:
+def rehearse(assignment: Assignment, checks: list[Check]) -> None:
     """Record what each check asks. The reference must pass them all."""
-    for check in checks or assignment.checks:
+    for check in checks:
         verdict = run_check(assignment, check, lambda groups: [[assignment.reference(groups[0][0])]], set(), [])
         if failure := verdict.failure:
             cause = failure.__cause__ or failure

@@ -11,7 +11,7 @@ from ..wire import Opaque, Outcome
 from . import general_rules
 from .assignment import Mistake, Tolerance
 from .call import known_outcome
-from .compare import difference
+from .compare import difference, fingerprint
 from .evidence import Evidence
 
 T = TypeVar("T")
@@ -112,7 +112,9 @@ def _alike(ours: Outcome, theirs: Outcome, tolerance: Tolerance) -> int:
     if (ours.kind, ours.error) != (theirs.kind, theirs.error):
         return 0
     if isinstance(theirs.value, Opaque):
-        same = isinstance(ours.value, Opaque) and ours.value == theirs.value
+        same = theirs.value.description == (
+            ours.value.description if isinstance(ours.value, Opaque) else fingerprint(ours.value)
+        )
     else:
         same = not difference(ours.value, theirs.value, tolerance)
     effects = [(outcome.changed, bool(outcome.warning), outcome.printed) for outcome in (ours, theirs)]

@@ -174,7 +174,11 @@ def truncated_to_integers(seen: Evidence) -> Found:
 @rule("*", "loses digits, through float32, rounding, or a small constant that the formula does not have.")
 def lost_precision(seen: Evidence) -> Found:
     got, expected = _leaves(seen, "values")
-    if got.dtype in (np.float16, np.float32) and not difference(got, expected, Tolerance(1e-3, 1e-4)):
+    if (
+        got.dtype in (np.float16, np.float32)
+        and expected.dtype == float
+        and not difference(got, expected, Tolerance(1e-3, 1e-4))
+    ):
         return f"The result is {got.dtype}; stay in float64."
     for digits in range(1, 12):
         if not difference(got, expected.round(digits), Tolerance(0, 1e-15)):

@@ -32,11 +32,13 @@ def mark(assignment: Assignment, ask: Ask, exercises: Collection[str] = ()) -> l
         for exercise in exercises or assignment.exercises:
             checks = [check for check in assignment.checks_for(exercise) if check.public == public]
             # A check that leans on a failed exercise may ask something else than it asked the reference.
-            usual = [check for check in checks if failed.isdisjoint(check.needs[1:])]
+            usual = [check for check in checks if check.requests and failed.isdisjoint(check.needs[1:])]
             answered = ask([check.requests for check in usual]) if usual else []
             replies = {check.name: group for check, group in zip(usual, answered, strict=True)}
             for check in checks:
-                if replies.get(check.name) == check.replies:  # the reference's own answers, bit for bit
+                if (
+                    check.replies and replies.get(check.name) == check.replies
+                ):  # the reference's own answers, bit for bit
                     verdicts.append(Verdict(check, None, check.replies))
                 else:
                     verdicts.append(run_check(assignment, check, ask, failed, replies.get(check.name, [])))

@@ -34,6 +34,16 @@ def _read(axes: Any) -> dict[str, Any]:
     scattered = [dots for dots in axes.collections if isinstance(dots, PathCollection)]
     marked = [line.get_xydata() for line in axes.lines if line.get_marker() not in ("None", "none", "", " ", None)]
     every_dot = np.concatenate([np.empty((0, 2)), *marked, *(dots.get_offsets() for dots in scattered)])
+    entries = [pair for legend in legends for pair in zip(legend.legend_handles, legend.get_texts(), strict=False)]
+    drawn = [_look(artist) for artist in (*axes.lines, *scattered)]
+
+    def series(artist: Any, pairs: Any) -> dict[str, Any]:
+        """Its label is what a reader would take it for: the one legend entry that looks like it alone."""
+        alike = [text.get_text() for handle, text in entries if _look(handle) == _look(artist)]
+        label = alike[0] if len(alike) == drawn.count(_look(artist)) == 1 else str(artist.get_label())
+        x, y = np.asarray(pairs, float).reshape(-1, 2).T
+        return {"x": x, "y": y, "label": "" if label.startswith("_") else label}
+
     return {
         "dots": dict(zip("xy", np.asarray(every_dot).T, strict=True)),
         "title": next(filter(None, titles), axes.figure.get_suptitle()),
@@ -42,8 +52,8 @@ def _read(axes: Any) -> dict[str, Any]:
         "xscale": axes.get_xscale(),
         "yscale": axes.get_yscale(),
         "legend": [text.get_text() for legend in legends for text in legend.get_texts()],
-        "lines": [_series(line, line.get_xydata()) for line in axes.lines],
-        "points": [_series(dots, dots.get_offsets()) for dots in scattered],
+        "lines": [series(line, line.get_xydata()) for line in axes.lines],
+        "points": [series(dots, dots.get_offsets()) for dots in scattered],
         "bars": [
             {"x": bar.get_center()[0], "y": bar.get_center()[1], "width": bar.get_width(), "height": bar.get_height()}
             for bar in bars
@@ -51,7 +61,7 @@ def _read(axes: Any) -> dict[str, Any]:
     }
 
 
-def _series(artist: Any, pairs: Any) -> dict[str, Any]:
-    x, y = np.asarray(pairs, float).reshape(-1, 2).T
-    label = str(artist.get_label())
-    return {"x": x, "y": y, "label": "" if label.startswith("_") else label}
+def _look(artist: Any) -> str:
+    if hasattr(artist, "get_marker"):
+        return repr((artist.get_color(), artist.get_linestyle(), artist.get_marker()))
+    return repr(np.ravel(artist.get_facecolor())[:4].tolist()) if hasattr(artist, "get_facecolor") else ""

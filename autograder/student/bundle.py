@@ -57,5 +57,6 @@ def unpack(files: dict[str, str], folder: Path) -> Assignment:
     )
     for check in assignment.checks:
         check.points = facts["points"][check.name]
-    rehearse(assignment)
+        check.requests = [request.encode() for request in recorded["unrehearsed"].get(check.name, ())]
+    rehearse(assignment, [check for check in assignment.checks if check.name not in recorded["unrehearsed"]])
     return assignment

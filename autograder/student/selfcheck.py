@@ -2,6 +2,7 @@
 
 import pkgutil
 import sys
+from collections.abc import Iterable
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -32,12 +33,16 @@ def check(exercise: str) -> None:
 
 def ready(*exercises: str) -> bool:
     """Whether these exercises have been started. If not, say which."""
-    namespace, marks = live.main_namespace(), stubs.fingerprints(*assignment().handout.stubs.values())
-    refresh_defaults(namespace, assignment().exercises)
-    waiting = [name for name in exercises if stubs.is_stub(namespace.get(name, ...), marks)]
+    refresh_defaults(live.main_namespace(), assignment().exercises)
+    waiting = _unstarted(exercises)
     if waiting:
         print(f"Still to do: {', '.join(waiting)}. Run this cell again afterwards.")
     return not waiting
+
+
+def _unstarted(exercises: Iterable[str]) -> list[str]:
+    marks = stubs.fingerprints(*assignment().handout.stubs.values())
+    return [name for name in exercises if stubs.is_stub(live.main_namespace().get(name, ...), marks)]
 
 
 def check_saved_file() -> None:
@@ -60,6 +65,7 @@ def check_saved_file() -> None:
     warnings = [text for pair in pairs if (text := saved.mismatch(*pair, cells, namespace))]
     warnings += [result.reason] if result.reason else []
     to_do = [exercise.name for exercise in result.exercises if exercise.feedback]
+    to_do += _unstarted(name for name in assignment().exercises if not assignment().checks_for(name))
     to_do += [f"the written answer ({answer.name})" for answer in result.written if not answer.text]
     verdict = f"Still to do: {', '.join(to_do)}." if to_do else "" if warnings else "It is ready to hand in."
     lines = [f"Checked the saved file {path.name} in a fresh process. {verdict}".strip()]

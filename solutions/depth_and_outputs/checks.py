@@ -343,7 +343,7 @@ def has_labels(axes, scores, probabilities, names):
     assert axes.legend, "There is no legend, or it is empty."
     for name, row in zip(names, probabilities, strict=True):
         assert any(tidy(name) in tidy(text) for text in axes.legend), f"The legend does not name {name!r}."
-        # Names that are handed straight to the legend leave no label on the curves, so only a wrong label fails.
+        # Curves that look alike cannot be tied to the legend, so only a wrong label fails.
         for series in axes.lines + axes.points:
             named = [other for other in names if tidy(other) in tidy(series.label)]
             if named and series.label in axes.legend and shows(series, scores, row):
@@ -380,7 +380,7 @@ def test_plot_other_classes(plot_classes):
         has_labels(axes, *given)
 
 
-# ---- output_choices: all hidden, because students get the reference's reply to every public check
+# ---- output_choices: all hidden, because students can read public checks
 
 
 def chooses(output_choices, task, wanted):

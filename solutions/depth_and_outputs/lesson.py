@@ -423,7 +423,7 @@ output_choices = answer(
 )
 
 # %% [markdown]
-# This cell looks at your spelling only. It cannot tell whether a choice is right. Do run it: the notebook's last cell leaves this exercise out, and will not remind you if it is unfinished.
+# This cell looks at your spelling only. It cannot tell whether a choice is right.
 
 
 # %%
