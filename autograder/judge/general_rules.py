@@ -183,6 +183,8 @@ def lost_precision(seen: Evidence) -> Found:
     for digits in range(1, 12):
         if not difference(got, expected.round(digits), Tolerance(0, 1e-15)):
             return (abs(expected) > 0.1).any() and f"The result is rounded to {digits} decimals."
+    if seen.call.asked.about:  # in an object with a history, a small error may have any cause
+        return None
     # An error in every entry, and not just in the tails, which would be a matter of range.
     wrong = seen.call.difference and seen.call.difference.wrong
     return bool(np.any(wrong & (abs(expected - 0.5) < 0.45))) and not difference(got, expected, Tolerance(1e-4, 1e-6))
