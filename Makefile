@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: browser demo test lint bench compare gradescope-root
+.PHONY: browser demo test lint bench bench-paths bench-scale faults fuzz compare gradescope-root
 
 demo: .venv/core
 	$(BIN)/autograder build
@@ -19,6 +19,19 @@ lint: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.side_by_side
+
+bench-paths: .venv/dev
+	$(BIN)/python -m benchmarks.every_path
+
+bench-scale: .venv/dev
+	$(BIN)/python -m benchmarks.scale
+
+faults: .venv/dev
+	$(BIN)/python -m benchmarks.faults
+
+fuzz: .venv/dev
+	$(BIN)/python -m pip install --quiet atheris
+	for target in wire notebook names; do $(BIN)/python -m benchmarks.fuzz $$target -max_total_time=60 || exit; done
 
 # Every mistake and alternative, through the real nbgrader and otter.
 compare: .venv/dev

@@ -41,6 +41,8 @@ def main(students, sample, seed):
             each = (more - few) / (sample - cores())  # start-up is counted once, not once for each sample
             theirs = few + each * (students - cores())
             print(f"nbgrader, {label}: {theirs:.0f} s, from {sample} in {more:.1f} s: {theirs / ours:.0f} times ours")
+        again = seconds(*grade, work / "run0")
+        print(f"the unchanged class again: {again:.2f} s, {again / ours:.0%} of the first run")
         against_otter(source, work)
 
 

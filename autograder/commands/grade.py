@@ -14,6 +14,7 @@ from ..intake.submissions import Submission
 from ..judge.batch import cores
 from ..judge.grading import ungraded
 from ..judge.result import Result
+from ..reports import charts
 from ..reports.folder import Output, claimed, file_stems
 from . import regrade, summary
 from .classroom import Classroom, Options, gather
@@ -78,6 +79,7 @@ def _results(
     launcher = partial(open_launcher, source, options.sandboxed, [options.submissions, options.out])
     with closing(regrade.grade_all(source, to_grade, conditions, launcher, options.jobs or cores())) as graded:
         for result in graded:
+            charts.get_ready()
             finish(result, None)
     return [results[student] for student in sorted(results)]
 

@@ -13,12 +13,19 @@ _UNANSWERED = re.compile(rf"\*?{re.escape(PLACEHOLDER.strip('*'))}\*?|YOUR ANSWE
 
 def find_answer(cells: list[Cell], name: str, prompt: str, handed_out: list[str]) -> str:
     """Whatever is new from the question down to the next handed-out cell. Empty if nothing is."""
-    cells = [cell._replace(source=_OTTER_MARK.sub("", cell.source).strip()) for cell in cells]
+    cells = [c._replace(source=_OTTER_MARK.sub("", c.source).strip()) if "<!--" in c.source else c for c in cells]
     label = re.compile(rf"(?im)^[#*_ ]*your answer \({re.escape(name)}\):?[*_]*:?")
     ending = _words(prompt)[-60:]
+    last_word = ending.rpartition(" ")[2]
     known = {_opening(source) for source in handed_out}
-    asked = [i for i, cell in enumerate(cells) if cell.kind != "code" and ending in _words(cell.source)]
-    marked = [i for i, cell in enumerate(cells) if cell.label == name or label.search(cell.source)]
+    asked = [
+        i
+        for i, cell in enumerate(cells)
+        if cell.kind != "code" and last_word in cell.source and ending in _words(cell.source)
+    ]
+    marked = [
+        i for i, cell in enumerate(cells) if cell.label == name or (name in cell.source and label.search(cell.source))
+    ]
     chosen: dict[int, str] = {}
     for start in sorted({*asked, *marked}):
         for index in range(start, len(cells)):

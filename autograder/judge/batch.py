@@ -1,5 +1,6 @@
 """Spreads a class over every core, and outlives the death of any worker or fork server."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -55,8 +56,10 @@ def _round(
     pairs = list(items.items())
     size = max(1, min(8, len(pairs) // (jobs * 16)))
     context = multiprocessing.get_context("fork" if launcher.name == "confined" else "spawn")
+    seats = context.Value("i") if jobs == cores() <= len(pairs) and launcher.name == "confined" else None
+    gc.freeze()  # or each worker's first collection would copy every page
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(min(jobs, len(pairs)), context, _start_worker, (work, launcher))
+    pool = ProcessPoolExecutor(min(jobs, len(pairs)), context, _start_worker, (work, launcher, seats))
     try:
         starts = range(0, len(pairs), size)
         for future in as_completed(pool.submit(_do_chunk, pairs[i : i + size]) for i in starts):
@@ -69,11 +72,21 @@ def _round(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(work: Callable[[Launcher, Any], Any], launcher: Launcher) -> None:
+def _start_worker(work: Callable[[Launcher, Any], Any], launcher: Launcher, seats: Any) -> None:
     global _work
+    if seats:
+        _settle_on_one_core(seats)
     _work = lambda item: work(launcher, item)  # noqa: E731
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _settle_on_one_core(seats: Any) -> None:
+    """A worker and its children take turns, so they are fastest on one core, without cutting in on each other."""
+    with seats.get_lock(), suppress(OSError):
+        seats.value += 1
+        os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[seats.value - 1]])
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _die_with_parent() -> None:

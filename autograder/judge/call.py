@@ -31,7 +31,7 @@ class Call:
 
     @cached_property
     def asked(self) -> wire.Request:
-        return wire.decode_request(self.request)
+        return _known_request(self.request)
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -132,3 +132,4 @@ def read_outcome(reply: bytes) -> Outcome:
 
 # The reference and the known mistakes give the same few replies for every submission.
 known_outcome = lru_cache(maxsize=4096)(read_outcome)
+_known_request = lru_cache(maxsize=1024)(wire.decode_request)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,6 +36,11 @@ def check_pass_rates(rates: list[tuple[str, str, bool, float]]) -> str:
     axes.set(xlim=(0, 100), ylim=(len(rates) - 0.5, -0.5), xticks=[0, 50, 100], yticks=[])
     axes.spines[["top", "right"]].set_visible(False)
     return _as_address(figure)
+
+
+def get_ready() -> None:
+    """Matplotlib takes a third of a second to load. Call this while other cores have work."""
+    import_module("matplotlib.figure")
 
 
 def _figure(height: float) -> "Figure":

@@ -13,6 +13,7 @@ import select
 import shutil
 import signal
 import socket
+import struct
 import tempfile
 import traceback
 from collections.abc import Callable
@@ -77,6 +78,7 @@ def _accept(descriptor: int, keep: Callable[[socket.socket], None]) -> None:
 def _keep(judge: socket.socket, policy: confine.Policy, data: str) -> None:
     """Hand the judge one child at a time. Any byte from it, or its death, ends the current one."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    _run_beside(judge)
     has_data = os.path.isdir(data)
     wanted = True
     while wanted:
@@ -95,6 +97,12 @@ def _keep(judge: socket.socket, policy: confine.Policy, data: str) -> None:
         with suppress(FileNotFoundError):
             for name in os.listdir(policy.scratch):
                 os.unlink(os.path.join(policy.scratch, name))
+
+
+def _run_beside(judge: socket.socket) -> None:
+    with suppress(OSError):
+        [pid] = struct.unpack("i", judge.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 4))
+        os.sched_setaffinity(0, os.sched_getaffinity(pid))
 
 
 def _live(policy: confine.Policy, connection: int) -> NoReturn:

@@ -1,5 +1,7 @@
 """Each parameter is the student's function of that name. A check is hidden unless it is marked public."""
 
+from functools import cache
+
 import numpy as np
 
 from autograder import Failure, public, weight
@@ -8,10 +10,12 @@ from autograder import Failure, public, weight
 NEUTRAL = {"hidden_activation": np.tanh, "output_activation": np.sin}
 
 
+@cache
 def numbers(seed, *shape):
     return np.random.RandomState(seed).randn(*shape) * 2
 
 
+@cache
 def network(seed, *sizes):
     """Weights, and biases that are not zero."""
     rng = np.random.RandomState(seed)

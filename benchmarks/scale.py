@@ -1,0 +1,46 @@
+"""`make bench-scale`: ten times the class, and one core against two."""
+
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from autograder.authoring.source import load
+
+from .common import FORWARD_PASS, peak_megabytes, seconds, write_class
+
+
+def main(work):
+    def grade(size, out):
+        return "autograder", "grade", FORWARD_PASS, work / str(size), "--out", work / out
+
+    for size in (1000, 10_000):
+        write_class(load(FORWARD_PASS), work / str(size), size, seed=size)
+    first, second = sorted(os.sched_getaffinity(0))[:2]
+    one, two, large = (
+        seconds("taskset", "-c", cores, *grade(size, f"out-{size}-{cores}"))
+        for size, cores in ((1000, first), (1000, f"{first},{second}"), (10_000, f"{first},{second}"))
+    )
+    print(f"1,000: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times as fast")
+    print(f"10,000: {large:.1f} s, {large / two:.1f} times as long as 1,000")
+    print(f"10,000: peak {peak_megabytes(*grade(10_000, 'watched')):.0f} MB")
+    print(f"10,000, unchanged: {seconds(*grade(10_000, 'watched')):.1f} s")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        began = time.perf_counter()
+        page.goto((work / "watched" / "report.html").as_uri())
+        opened = time.perf_counter()
+        page.locator("#students").get_by_role("button", name="Score").click()
+        page.locator("#students").get_by_label("Search").fill("s09999")
+        assert page.locator("#students tbody tr").count() == 1
+        print(
+            f"its report opens in {opened - began:.2f} s, and sorts and searches in {time.perf_counter() - opened:.2f} s"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
