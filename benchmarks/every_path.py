@@ -19,6 +19,7 @@ from .common import FORWARD_PASS, SOLUTIONS, peak_megabytes, seconds, write_clas
 
 CHECK_CELLS = """
 import sys, time
+ready = lambda *names: False
 exec(sys.stdin.read())
 began = time.perf_counter()
 import selfcheck
@@ -57,7 +58,7 @@ def one_assignment(original, work):
     ]
     done = subprocess.run(
         [sys.executable, "-c", CHECK_CELLS, *source.lesson.exercises],
-        input="\n".join(cells + [next(answer.source for answer in source.mistakes)]),
+        input="\n".join([*cells, source.mistakes[0].source]),
         cwd=work / "assignments" / name,
         capture_output=True,
         text=True,

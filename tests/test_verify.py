@@ -2,6 +2,7 @@ import pytest
 from helpers import ASSIGNMENTS, autograder, edit
 
 from autograder.authoring.mutants import mutants
+from autograder.authoring.source import load
 
 
 @pytest.mark.parametrize("folder", ASSIGNMENTS, ids=lambda folder: folder.name)
@@ -33,3 +34,11 @@ def test_each_kind_of_weakness_is_reported(editable):
 def test_mutants_cover_operators_constants_comparisons_and_statements():
     found = {mutant.after for mutant in mutants("def f(x):\n    y = x + 2\n    return y < x")}
     assert found >= {"y = x - 2", "y = x + 3", "return y <= x", "drop: y = x + 2"}
+
+
+@pytest.mark.parametrize("folder", ASSIGNMENTS, ids=lambda folder: folder.name)
+def test_every_exercise_has_its_share_of_mistakes_and_alternatives(folder):
+    source = load(folder)
+    for name in source.lesson.exercises:
+        counts = [sum(answer.exercise == name for answer in known) for known in (source.mistakes, source.alternatives)]
+        assert counts[0] >= 4 and counts[1] >= 2, name

@@ -332,7 +332,7 @@ if ready("cross_entropy", "tanh_derivative", "backward"):
 # - `fit` runs exactly `epochs` epochs (at least 1), carrying on from the parameters as they are. Each epoch gets the loss and the gradients from `self.loss_and_gradients`, and takes one step. It returns a **list** with one loss for each epoch of this call: the loss **before** that epoch's step.
 # - `predict` returns a 1-D integer array of shape $(m,)$: for each column of `X`, the class with the largest logit under the current parameters. There will be no ties, and predicting leaves the network as it was.
 #
-# **The goal.** A 2-8-2 network, fitted to 120 moon points for 200 epochs at a learning rate of 1, must label **at least 93%** of 400 new points correctly. A hidden check tries this with three seeds of its own, and never shows your network the new points' labels. There is nothing to tune: a right answer scores 99% or more.
+# **The goal.** A 2-8-2 network, fitted to 120 moon points for 200 epochs at a learning rate of 1, must label **at least 93%** of 400 new points correctly. A hidden check tries this with points and a seed of its own, and never shows your network the new points' labels. There is nothing to tune: a right answer scores 99% or more.
 #
 # With `numerical=True` the class uses finite differences, and needs none of your earlier answers. The other checks of this part use it that way. If an earlier answer is still wrong, the accuracy check supplies the gradients itself, and then asks that your class has passed all those other checks.
 
