@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 from helpers import FORWARD_PASS, autograder, grades, save, scores, stored, work
@@ -116,3 +117,11 @@ def test_grade_refuses_where_the_sandbox_does_not_hold(source, tmp_path, prefix,
     assert not (tmp_path / "out" / "grades.csv").exists()
     autograder(*words, "--no-sandbox", prefix=prefix)
     assert [stored(tmp_path / "out", "ada")[key] for key in ("score", "sandbox")] == [20, "none"]
+
+
+def test_huge_answers_neither_swell_the_judge_nor_cost_other_exercises(source, grade):
+    tracemalloc.start()
+    result = grade(work(source, relu="def relu(z):\n    return [[]] * 130_000 + ['x' * 3_000_000]"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert result.score == 16 and peak < 60 << 20

@@ -10,7 +10,9 @@ import pytest
 from helpers import code, save, solution, work
 from hypothesis import given
 from hypothesis import strategies as st
+from nbconvert import PythonExporter
 
+from autograder.authoring.notebooks import new_notebook
 from autograder.authoring.simulate import notebook_bytes
 from autograder.authoring.support import make_zip
 from autograder.errors import UserError
@@ -272,3 +274,15 @@ def prose(*texts):
 def test_a_written_answer_is_found_without_metadata(source, grade, rewrite, text):
     *above, question, blank, closing, last = source.lesson.untouched()
     assert grade([*above, *rewrite(question.source, blank.source), closing, last]).written[0].text == text
+
+
+def test_an_exported_script_keeps_its_score_and_its_written_answer(source, grade):
+    cells = work(source, before=["%matplotlib inline"], why_relu="**Your answer (why_relu):**\n\nMine.\n\nMore.")
+    script, _ = PythonExporter().from_notebook_node(new_notebook(cells))
+    result = grade(read_cells("a.py", script.encode()))
+    assert (result.score, result.notes, result.written[0].text) == (20, [], "Mine.\n\nMore.")
+
+
+def test_an_archive_entry_without_a_name(source, tmp_path):
+    archive = make_zip({"Q": b"", HW: notebook_bytes(work(source))}).replace(b"QPK", b"\0PK")
+    assert pick(source, tmp_path, {"a.zip": archive}).cells

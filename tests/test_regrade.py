@@ -113,6 +113,20 @@ def test_an_interrupted_run_carries_on(clean, tmp_path, how):
     assert results(tmp_path / "out") == results(clean / "out")
 
 
+def test_an_unconfined_endless_loop_dies_with_the_grader(source, tmp_path):
+    save(tmp_path / "in" / "ada.ipynb", work(source, before=[f"open('{tmp_path}/running', 'w')\nwhile True: pass"]))
+    with start(tmp_path, tmp_path, "--no-sandbox") as run:
+        wait_until((tmp_path / "running").exists)
+        helpers = run.children(recursive=True)
+        run.kill()
+    wait_until(lambda: not any(is_alive(helper) for helper in helpers))
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != "zombie"
+
+
 def test_a_full_disk_leaves_no_half_written_file(clean, tmp_path):
     def no_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, resource.RLIM_INFINITY))

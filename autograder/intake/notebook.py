@@ -9,6 +9,7 @@ from ..wire import valid_text
 
 MAX_CELLS = 5000
 MAX_SOURCE_CHARACTERS = 2_000_000
+MAX_SCRIPT_BYTES = 8 << 20
 _NOT_NOTEBOOKS = {
     b"%PDF": "a PDF",
     b"<!doctype html": "a web page",
@@ -91,6 +92,10 @@ def _cell(cell: dict[str, Any]) -> Cell:
 
 
 def _script_cells(data: bytes) -> list[Cell]:
+    if len(data) > MAX_SCRIPT_BYTES or data.count(b"%%") + data.count(b"# In[") > MAX_CELLS:
+        raise Unreadable(
+            f"The script is larger than {MAX_SCRIPT_BYTES >> 20} MB, or has more than {MAX_CELLS:,} cells."
+        )
     text = _tidy(data.decode("utf-8-sig", errors="replace"))
     if "\0" in text:
         raise Unreadable("The file is not Python source in UTF-8. Save it again as UTF-8.")

@@ -52,10 +52,13 @@ def list_uploads(path: Path) -> list[Upload]:
         with zipfile.ZipFile(path) as archive:
             if "__zip_filename__" in archive.namelist():  # one student's, from otter's grader.export()
                 return [Upload(_printable(path.name), path)]
-            entries = enumerate(archive.infolist())
-            return sorted(Upload(member_name(entry), path, i) for i, entry in entries if not entry.is_dir())
+            return sorted(Upload(member_name(entry), path, i) for i, entry in files_in(archive).items())
     except ZIP_ERRORS as error:
         raise UserError(f"{path} is not a whole zip file ({error}). Download it again.") from None
+
+
+def files_in(archive: zipfile.ZipFile) -> dict[int, zipfile.ZipInfo]:
+    return {i: entry for i, entry in enumerate(archive.infolist()) if member_name(entry)[-1:] not in ("", "/")}
 
 
 def member_name(entry: zipfile.ZipInfo) -> str:

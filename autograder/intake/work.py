@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from .notebook import Cell, FileRecord, Unreadable, read_cells
 from .slim import without_outputs
-from .uploads import ZIP_ERRORS, Upload, check_member, member_name, read_member
+from .uploads import ZIP_ERRORS, Upload, check_member, files_in, member_name, read_member
 
 MAX_ARCHIVE_DEPTH = 3
 MAX_FILES = 5000
@@ -128,7 +128,7 @@ def _members(name: str, data: bytes, budget: _Budget, depth: int) -> list[tuple[
         archive = zipfile.ZipFile(io.BytesIO(data))
     except ZIP_ERRORS:
         raise Unreadable("The archive is damaged or cut short.") from None
-    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    entries = list(files_in(archive).values())
     budget.files -= len(entries)
     if budget.files < 0:
         raise too_many

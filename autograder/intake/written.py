@@ -7,36 +7,44 @@ from .notebook import Cell
 LABEL = "**Your answer ({name}):**"
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 MAX_CHARACTERS = 20_000
-_OTTER_MARK = re.compile("<!-- (BEGIN|END) QUESTION -->")
+MAX_CELLS = 30
+_NOT_WORDS = re.compile(r"<!-- (BEGIN|END) QUESTION -->|data:image/[\w+;,/=]+")  # otter's marks, and pasted pictures
 _UNANSWERED = re.compile(rf"\*?{re.escape(PLACEHOLDER.strip('*'))}\*?|YOUR ANSWER HERE")
 
 
 def find_answer(cells: list[Cell], name: str, prompt: str, handed_out: list[str]) -> str:
     """Whatever is new from the question down to the next handed-out cell. Empty if nothing is."""
-    cells = [c._replace(source=_OTTER_MARK.sub("", c.source).strip()) if "<!--" in c.source else c for c in cells]
+    cells = list(map(_plain, cells))
     label = re.compile(rf"(?im)^[#*_ ]*your answer \({re.escape(name)}\):?[*_]*:?")
-    ending = _words(prompt)[-60:]
-    last_word = ending.rpartition(" ")[2]
+    question = _words(prompt)
+    ending, last_word = question[-60:], question.rpartition(" ")[2]
     known = {_opening(source) for source in handed_out}
-    asked = [
-        i
-        for i, cell in enumerate(cells)
-        if cell.kind != "code" and last_word in cell.source and ending in _words(cell.source)
-    ]
-    marked = [
-        i for i, cell in enumerate(cells) if cell.label == name or (name in cell.source and label.search(cell.source))
-    ]
-    chosen: dict[int, str] = {}
-    for start in sorted({*asked, *marked}):
-        for index in range(start, len(cells)):
-            cell = cells[index]
-            if index in chosen or (index not in (start, *marked) and _ends_the_answer(cell, known)):
-                break
-            text = _prose(cell)
+    asked = {
+        i for i, c in enumerate(cells) if c.kind != "code" and last_word in c.source and ending in _words(c.source)
+    }
+    marked = {i for i, c in enumerate(cells) if c.label == name or (name in c.source and label.search(c.source))}
+    found: list[str] = []
+    inside = False
+    for index, cell in enumerate(cells):
+        inside = index in asked or index in marked or (inside and not _ends_the_answer(cell, known))
+        if inside and len(found) < MAX_CELLS:
+            text = _prose(cell) if cell.kind != "code" or index not in marked else _from_script(cell.source, label)
+            lines = text[:MAX_CHARACTERS].split("\n")
             if index in asked:  # an answer typed into the question's own cell
-                text = "\n".join(line for line in text.split("\n") if _words(line) not in _words(prompt))
-            chosen[index] = _UNANSWERED.sub("", label.sub("", text)).strip()
-    return "\n\n".join(dict.fromkeys(filter(None, chosen.values())))[:MAX_CHARACTERS]
+                lines = [line for line in lines if _words(line) not in question]
+            found.append(_UNANSWERED.sub("", label.sub("", "\n".join(lines))).strip())
+    return "\n\n".join(dict.fromkeys(filter(None, found)))[:MAX_CHARACTERS]
+
+
+def _plain(cell: Cell) -> Cell:
+    marked_up = "<!--" in cell.source or "data:image" in cell.source
+    return cell._replace(source=_NOT_WORDS.sub("", cell.source).strip()) if marked_up else cell
+
+
+def _from_script(source: str, label: re.Pattern[str]) -> str:
+    """An exported script keeps prose in comments or strings, with nothing to mark a cell's end but the next heading."""
+    after = re.sub(r"(?m)^#(?: |$)", "", label.split(source)[-1][:MAX_CHARACTERS])
+    return re.split(r'(?m)^#{1,3} |"""', after)[0]
 
 
 def _ends_the_answer(cell: Cell, known: set[str]) -> bool:

@@ -36,6 +36,7 @@ def ungraded(assignment: Assignment, student: str, status: str, reason: str) -> 
 def grade_cells(assignment: Assignment, launcher: Launcher, student: str, cells: list[Cell]) -> Result:
     program = assignment.handout.program(cells)
     with closing(Session(launcher.start, program, assignment.limits, assignment.draws)) as session:
+        session.room_for_replies += 8 * sum(len(reply) for check in assignment.checks for reply in check.replies)
         loaded = session.load()
         verdicts = mark(assignment, session.ask)
     absent = all(verdict.failure and verdict.failure.kind == "undefined" for verdict in verdicts)

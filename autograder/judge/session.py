@@ -15,6 +15,7 @@ REPEAT_FACTOR = 8  # after one timeout, its neighbours get this fraction of the 
 NOTEBOOK_FACTOR = 8  # a whole notebook may take this many statement limits
 SUBMISSION_FACTOR = 30  # and a whole submission this many
 MAX_LOST_STATEMENTS = 12
+SMALL_REPLY = 32 << 10
 
 _WHY = {
     "timeout": "This took too long, and was left out.",
@@ -41,6 +42,7 @@ class Session:
         self._watch: Watch | None = None
         self._seconds_left = SUBMISSION_FACTOR * limits.statement_seconds
         self._deadline = time.monotonic() + limits.wall_seconds
+        self.room_for_replies = wire.MAX_BYTES
         self._slow: set[str] = set()
         self._crashed_once: set[object] = set()
 
@@ -81,7 +83,9 @@ class Session:
             for i in waiting:
                 subject = wire.decode_request(groups[i][0]).name if self._slow else None
                 try:
-                    replies[i] = [self._watch.read(self._limit(subject), self._seconds_left) for _ in groups[i]]
+                    replies[i] = [
+                        self._bounded(self._watch.read(self._limit(subject), self._seconds_left)) for _ in groups[i]
+                    ]
                 except Lost as stop:
                     subject = wire.decode_request(groups[i][0]).name
                     if self._holds_against(tuple(groups[i]), stop.args[0], subject):
@@ -94,6 +98,14 @@ class Session:
             self._watch.child.stop()
             self._seconds_left -= max(self._watch.spent, 0.1)  # so that even instant crashes come to an end
             self._watch = None
+
+    def _bounded(self, reply: bytes) -> bytes:
+        """Decoded, a reply can take twenty times its size, and the judge keeps them all."""
+        if len(reply) > SMALL_REPLY:
+            self.room_for_replies -= len(reply)
+            if self.room_for_replies < 0:
+                return wire.encode_record(wire.Outcome("returned", wire.Opaque("a value far larger than expected")))
+        return reply
 
     def _limit(self, subject: str | None) -> float:
         """For a statement ("") or a call of an exercise."""

@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+import threading
 import time
 import types
 import warnings
@@ -92,6 +93,13 @@ def serve_standard_streams(plotting: bool) -> NoReturn:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
+    threading.Thread(target=_leave_when_orphaned, args=(os.getppid(),), daemon=True).start()
     prepare(plotting)
     os.write(outgoing, b"%d\n" % os.getpid())
     serve(incoming, outgoing)
+
+
+def _leave_when_orphaned(parent: int) -> None:
+    while os.getppid() == parent:
+        threading.Event().wait(0.5)
+    os._exit(0)
