@@ -12,7 +12,7 @@ from autograder.authoring.build import write_files
 from autograder.authoring.simulate import notebook_bytes
 from autograder.authoring.source import load
 from autograder.intake.notebook import Cell
-from autograder.judge.batch import cores
+from autograder.supervisor.batch import cores
 
 from .common import FORWARD_PASS, peak_megabytes, seconds, write_class
 

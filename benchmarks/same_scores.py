@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from autograder.authoring.source import load
-from autograder.judge.batch import cores
+from autograder.supervisor.batch import cores
 
 from . import platforms
 from .common import SOLUTIONS, seconds

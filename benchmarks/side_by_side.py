@@ -10,7 +10,7 @@ import click
 
 from autograder.authoring.simulate import simulate
 from autograder.authoring.source import load
-from autograder.judge.batch import cores
+from autograder.supervisor.batch import cores
 
 from . import platforms
 from .common import FORWARD_PASS, peak_megabytes, seconds, write_class

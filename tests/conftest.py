@@ -11,8 +11,8 @@ from playwright.sync_api import sync_playwright
 
 from autograder.authoring.source import load
 from autograder.commands.launchers import open_launcher
-from autograder.judge.assignment import Limits
 from autograder.judge.grading import grade_cells
+from autograder.supervisor.limits import Limits
 
 os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)

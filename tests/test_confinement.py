@@ -46,7 +46,7 @@ words = ["test_relu_" + "extremes", "np.clip(z, " + "-500"]
 held = [text for thing in gc.get_objects() for text in gc.get_referents(thing) if isinstance(text, str)]
 assert len(held) > 1000
 assert not [text for text in held for word in words if word in text and text != word]
-assert not [name for name in sys.modules if name.startswith(("autograder.judge", "autograder.authoring"))]
+assert not [name for name in sys.modules if name.startswith(("autograder.judge", "autograder.authoring", "autograder.supervisor"))]
 raise ValueError("searched")"""
     cells = [cell for cell in work(source, after=["import gc; gc.unfreeze()", search]) if "clipped" not in cell.source]
     assert [note.problem for note in grade(cells).notes] == ["ValueError: searched"]

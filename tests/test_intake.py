@@ -147,6 +147,10 @@ def test_two_students_never_collapse(tmp_path, names):
     assert len(sort(tmp_path, names).submissions) == len(names)
 
 
+def test_a_student_number_in_a_file_name_is_not_taken_for_a_canvas_id(tmp_path):
+    assert sort(tmp_path, ["one_40117_8800231_202612345_hw.ipynb"]).submissions[0].lms_id == "40117"
+
+
 def test_folders_that_may_be_sections_are_asked_about(tmp_path):
     names = ["am/ada.ipynb", "am/bo.ipynb", "pm/cy.ipynb", "pm/di.ipynb"]
     with pytest.raises(UserError, match="--layout files"):

@@ -48,12 +48,20 @@ def test_a_lost_statement_is_reported_by_its_line(source, grade):
     assert (note.where, note.problem) == ("cell 1, line 2: while True: pass", "This took too long, and was left out.")
 
 
+def test_one_endless_loop_does_not_cost_a_slow_statement_its_time(source, grade):
+    slow = "import time\nend = time.process_time() + 0.4\nzero = any(time.process_time() < 0 for _ in iter(lambda: time.process_time() < end, False))"
+    assert scores(grade(work(source, relu=f"while True: pass\n{slow}\ndef relu(z):\n    return z.clip(zero)"))) == FULL
+
+
 def test_dozens_of_endless_loops(source, grade):
     assert scores(grade(work(source, before=["while True: pass\n" * 60]))) == FULL
 
 
 def test_a_wait_that_uses_no_cpu_meets_the_backstop(source, grade):
-    assert scores(grade(work(source, before=["while True: pass\nimport select\nselect.select([], [], [])"]))) == FULL
+    assert (
+        scores(grade(work(source, before=["while True: pass\n" * 3 + "import select\nselect.select([], [], [])"])))
+        == FULL
+    )
 
 
 @pytest.mark.parametrize("name", FULL)

@@ -8,7 +8,7 @@ from ..errors import AuthorError
 from ..files import write_whole
 from ..intake.notebook import Cell
 from ..judge.checks import fault_in
-from ..judge.marking import mark, run_check
+from ..judge.marking import mark, run_on_reference
 from ..student.bundle import unpack
 from . import notebooks, support
 from .leaks import refuse_leaks
@@ -83,7 +83,7 @@ def _prove(source: Source) -> None:
     """A second, fresh run of the reference earns full marks on the same inputs, and the stubs earn none."""
     assignment, lesson = source.assignment, source.lesson
     for check in assignment.checks:
-        again = run_check(assignment, check, lambda groups: [[assignment.reference(groups[0][0])]], set(), [])
+        again = run_on_reference(assignment, check, assignment.reference)
         if [call.request for call in again.calls] != check.requests:
             raise fault_in(check, f"{check.name} makes other inputs each time: seed them inside the check")
     for verdict in mark(assignment, run_answers(lesson, assignment.handout, {})):

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from .. import wire
 from ..judge.compare import fingerprint
-from ..judge.marking import mark, run_check
+from ..judge.marking import mark, run_on_reference
 from ..student.bundle import key_of
 from .source import Source, run_answers
 from .syntax import needed_by, read_source
@@ -62,7 +62,7 @@ def _record(source: Source, names: set[str]) -> dict[str, object]:
     checks = [check for check in source.assignment.checks if check.name in names]
     watched = replace(source.assignment, checks=checks, reference=reference)
     for check in checks:
-        run_check(watched, check, lambda groups: [[source.assignment.reference(groups[0][0])]], set(), [])
+        run_on_reference(watched, check, source.assignment.reference)
     # A variable's value is its solution. A check that asks only for a property of it goes out without it.
     unrehearsed = {
         check.name: [request.decode() for request in takewhile(_reads_a_variable, check.requests)]

@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from ..errors import UserError
-from ..judge.assignment import Limits, Tolerance
+from ..judge.assignment import Tolerance
 from ..judge.late import LatePolicy
+from ..supervisor.limits import Limits
 
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]

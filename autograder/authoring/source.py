@@ -13,11 +13,12 @@ from .. import markers
 from ..errors import AuthorError
 from ..files import working_in
 from ..judge import local
-from ..judge.assignment import Assignment, Check, Limits, Mistake, Tolerance
+from ..judge.assignment import Assignment, Check, Mistake, Tolerance
 from ..judge.checks import collect_checks, fault_in, rehearse, run_module
 from ..judge.handout import Handout
 from ..judge.marking import Ask
 from ..sandbox.notebook import Notebook, Program
+from ..supervisor.limits import Limits
 from .answers import Answer, read_answers, unknown_exercise
 from .lesson import Lesson, make_handout, read_lesson
 from .settings import Settings, data_folder, read_settings

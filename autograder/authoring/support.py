@@ -8,17 +8,16 @@ from pathlib import Path
 PACKAGE = "_selfcheck"
 ROOT = Path(__file__).parent.parent
 # These need only NumPy and the standard library.
-PORTABLE = """
-    __init__ errors files markers pictures wire
-    intake/__init__ intake/notebook intake/written
-    judge/__init__ judge/assignment judge/call judge/checks judge/compare judge/diagnosis judge/evidence
-    judge/feedback judge/general_rules judge/grading judge/handout judge/launch judge/local judge/marking
-    judge/proxy judge/result judge/session judge/spawned judge/watch
-    reports/__init__ reports/drawing reports/fragments
-    sandbox/__init__ sandbox/calls sandbox/cells sandbox/child sandbox/figures sandbox/patching sandbox/sketch
-    sandbox/notebook sandbox/stubs sandbox/tracebacks
-    student/__init__ student/bundle student/hosted student/live student/saved student/selfcheck
-"""
+PORTABLE = {
+    ".": "errors files markers pictures wire",
+    "intake": "notebook written",
+    "judge": "assignment call checks compare diagnosis evidence feedback general_rules grading handout local marking "
+    "proxy result",
+    "reports": "drawing fragments",
+    "sandbox": "calls cells child figures notebook patching sketch stubs tracebacks",
+    "student": "bundle hosted live saved selfcheck",
+    "supervisor": "launch limits session spawned watch",
+}
 LOADER = f'''\
 """The checks that the notebook runs. Keep this file and selfcheck.zip beside the notebook."""
 
@@ -33,7 +32,8 @@ from {PACKAGE}.student.selfcheck import *  # noqa: E402, F403
 
 
 def support_files(bundle: dict[str, str]) -> dict[str, bytes]:
-    code = {f"{PACKAGE}/{name}.py": (ROOT / f"{name}.py").read_text("utf-8") for name in PORTABLE.split()}
+    paths = [Path(folder, f"{name}.py") for folder, names in PORTABLE.items() for name in ("__init__", *names.split())]
+    code = {f"{PACKAGE}/{path.as_posix()}": (ROOT / path).read_text("utf-8") for path in paths}
     members = code | {f"{PACKAGE}/{name}": text for name, text in bundle.items()}
     archive = make_zip({name: text.encode() for name, text in members.items()})
     return {"selfcheck.py": LOADER.encode(), "selfcheck.zip": archive}

@@ -11,11 +11,11 @@ from ..authoring.source import Source, load
 from ..errors import UserError
 from ..intake.layouts import TITLES
 from ..intake.submissions import Submission
-from ..judge.batch import cores
 from ..judge.grading import ungraded
 from ..judge.result import Result
 from ..reports import charts
 from ..reports.folder import Output, claimed, file_stems
+from ..supervisor.batch import cores
 from . import regrade, summary
 from .classroom import Classroom, Options, gather
 from .hand_back import hand_back

@@ -11,15 +11,15 @@ from typing import Any
 from ..authoring.source import Source, load
 from ..files import write_whole
 from ..intake.uploads import list_uploads
-from ..judge import probe
-from ..judge.forked import Sandbox
 from ..judge.grading import ungraded
 from ..judge.result import Result
 from ..judge.settling import Marks, settle
 from ..judge.submission import grade_files
-from ..judge.watch import SandboxLost
 from ..platforms import gradescope_metadata as metadata
 from ..platforms.gradescope_results import OUR_FAULT, as_results, without_tests
+from ..supervisor import probe
+from ..supervisor.forked import Sandbox
+from ..supervisor.watch import SandboxLost
 
 DEFAULT_TIMEOUT = 600
 SHARE_OF_TIMEOUT = 0.6

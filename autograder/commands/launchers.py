@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..authoring.source import Source
-from ..judge import probe
-from ..judge.forked import Sandbox
-from ..judge.grading import Launcher
-from ..judge.spawned import Spawner
-from ..judge.usage import measure
+from ..supervisor import probe
+from ..supervisor.forked import Sandbox
+from ..supervisor.spawned import Spawner
+from ..supervisor.usage import measure
+from ..supervisor.watch import Launcher
 
 
 def open_launcher(source: Source, sandboxed: bool, secrets: Iterable[Path] = ()) -> Launcher:

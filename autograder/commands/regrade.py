@@ -14,10 +14,11 @@ from ..authoring.source import Source
 from ..intake.notebook import Unreadable
 from ..intake.submissions import Submission
 from ..intake.work import CLUTTER, MAX_TOTAL_BYTES
-from ..judge import batch
-from ..judge.grading import Launcher, ungraded
+from ..judge.grading import ungraded
 from ..judge.result import Result
 from ..judge.submission import grade_files
+from ..supervisor import batch
+from ..supervisor.watch import Launcher
 
 PACKAGE = Path(__file__).parent.parent
 tqdm.monitor_interval = 0  # no thread, since workers are forked

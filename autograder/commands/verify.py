@@ -11,9 +11,10 @@ import click
 from ..authoring.build import release_files
 from ..authoring.mutants import Mutant, mutants
 from ..authoring.source import Source, load
-from ..judge import batch
-from ..judge.grading import Launcher, grade_cells, ungraded
+from ..judge.grading import grade_cells, ungraded
 from ..judge.result import Result
+from ..supervisor import batch
+from ..supervisor.watch import Launcher
 from .launchers import open_launcher
 
 

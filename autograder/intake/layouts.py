@@ -41,7 +41,7 @@ def sort_download(uploads: list[Upload], assignment: str, layout: str | None = N
         attempts = _by_name(paths, layout)
     else:
         attempts = _plain(paths, each_file=layout == "files")
-    placed = {file.name for attempt in attempts for file in (*attempt.uploads, *attempt.set_aside)}  # type: ignore[attr-defined]
+    placed = {name for attempt in attempts for name in attempt.file_names()}
     if layout not in ("files", "folders"):  # a notebook that came by email, and was dropped in with the rest
         loose = {u: parts for u, parts in paths.items() if u.name not in placed and _LOOKS_LIKE_WORK.search(u.name)}
         loose = {upload: parts for upload, parts in loose.items() if layout != "nbgrader" or len(parts) < 3}

@@ -30,16 +30,12 @@ def canvas(part: str, upload: Upload) -> Submission | None:
         starts = [len(words) - 2]
     if not starts:
         return None
-    # A group's name may end in a number, and a file's may start with one. Canvas's own ids are the longest pair.
-    run = [i for i in starts if all(is_number[starts[0] : i])]
-    at = max(run, key=lambda i: len(words[i] + words[i + 1]))
+    # As Canvas itself does, take the first two numbers; but a short one before them ends a name such as team_7.
+    at = starts[0] + (len(words[starts[0]]) <= 2 and starts[0] + 1 in starts and len(words[starts[0] + 1]) > 2)
     late = at > 1 and words[at - 1].upper() == "LATE"
     name = "_".join(words[: at - late])
     # On the way back Canvas takes the first two numbers, so the name must hold none.
-    back = (
-        f"{name.replace('_', '')}x"[: -1 if name[:1].isalpha() else None]
-        + f"_{words[at]}_{words[at + 1]}_feedback.html"
-    )
+    back = f"{re.sub('[0-9_]', '', name) or 'group'}_{words[at]}_{words[at + 1]}_feedback.html"
     return Submission(
         f"{name}_{words[at]}", [upload], name, words[at], flagged_late=late, return_as=back * is_number[at + 1]
     )

@@ -20,6 +20,9 @@ class Submission:
     return_as: str = ""  # the name under which the LMS takes a feedback file back
     set_aside: list[FileRecord] = field(default_factory=list)
 
+    def file_names(self) -> list[str]:
+        return [upload.name for upload in self.uploads] + [record.name for record in self.set_aside]
+
 
 @dataclass
 class Download:

@@ -13,15 +13,7 @@ from ..errors import UserError
 from .notebook import Unreadable
 
 MAX_FILE_BYTES = 64 << 20
-ZIP_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    RuntimeError,
-    NotImplementedError,
-    OSError,
-    ValueError,
-)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, OSError, ValueError)
 
 
 @dataclass(frozen=True, order=True)

@@ -41,51 +41,36 @@ class _Budget:
 
 def find_work(uploads: list[Upload], assignment: str, effort: Callable[[list[Cell]], int]) -> Work:
     """The file with the most effort in it; among equals, a notebook with the assignment's name, and its last copy."""
-    work, best = Work(), None
-    candidates: list[tuple[int, FileRecord]] = []
+    work = Work()
+    best: tuple[object, ...] = ()
+    efforts: dict[str, int] = {}
     for name, found in _open_all([(upload.name, upload.read) for upload in uploads], _Budget(), 0):
-        record = FileRecord(name, "skipped", found if isinstance(found, str) else "")
-        work.files.append(record)
-        try:
-            if isinstance(found, Unreadable):
-                raise found
-            if isinstance(found, str):
-                continue
-            cells = read_cells(name, without_outputs(found))
-        except Unreadable as cause:
-            record.reason = str(cause)
-            if work.cells is None and (not work.name or ".ipynb" in name.lower()):
-                work.name, work.problem, work.data = name, str(cause), found if isinstance(found, bytes) else b""
+        if isinstance(found, str):
+            work.files.append(FileRecord(name, "skipped", found))
             continue
-        rank = effort(cells) if len(uploads) > 1 or name != uploads[0].name else 0, *_likelihood(name, assignment)
-        candidates.append((rank[0], record))
-        if best is None or rank > best:
-            best, work.name, work.data, work.cells, work.problem = rank, name, found, cells, ""
-    for amount, record in candidates:
-        if record.name == work.name:
-            record.fate = "graded"
-        elif amount:
+        cells, problem = _read(name, found)
+        work.files.append(FileRecord(name, "skipped", problem or "It holds no answer to this assignment."))
+        efforts[name] = effort(cells) if cells else 0
+        # A damaged notebook outranks a blank one, so that it is reported and does not turn into a zero.
+        looks_like_work = bool(problem and re.search(r"(?i)\.ipynb|\.zip$", name))
+        rank = efforts[name], looks_like_work, not problem, *_likelihood(name, assignment)
+        if not best or rank > best:
+            best, work.name, work.cells, work.problem = rank, name, cells, problem
+            work.data = found if isinstance(found, bytes) else b""
+    for record in work.files:
+        if record.name == work.name and work.cells is not None:
+            record.fate, record.reason = "graded", ""
+        elif efforts.get(record.name):
             record.fate, record.reason = "superseded", f"{work.name} was graded instead."
-            work.rivals += [record.name] * (best is not None and amount == best[0])
-        else:
-            record.reason = "It holds no answer to this assignment."
-    broken = [record for record in work.files if _is_broken_work(record)]
-    if (
-        best is not None
-        and not best[0]
-        and broken
-        and len(candidates) < len(work.files)
-        and not effort(work.cells or [])
-    ):
-        # A blank handout beside a damaged notebook must not turn into a zero.
-        next(record for record in work.files if record.fate == "graded").fate = "skipped"
-        work.name, work.cells, work.problem = broken[0].name, None, broken[0].reason
+            work.rivals += [record.name] * (efforts[record.name] == efforts[work.name])
     return work
 
 
-def _is_broken_work(record: FileRecord) -> bool:
-    named = re.search(r"(?i)\.ipynb|\.zip$", record.name) and not CLUTTER.search(record.name)
-    return bool(named and not SUPPORT_FILE.search(record.name) and record.reason and "no answer" not in record.reason)
+def _read(name: str, found: bytes | Unreadable) -> tuple[list[Cell] | None, str]:
+    try:
+        return (read_cells(name, without_outputs(found)), "") if isinstance(found, bytes) else (None, str(found))
+    except Unreadable as cause:
+        return None, str(cause)
 
 
 def _likelihood(name: str, assignment: str) -> tuple[bool, bool, int, int, str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..supervisor.limits import Limits
 from .handout import Handout
 
 
@@ -12,14 +13,6 @@ from .handout import Handout
 class Tolerance:
     relative: float = 1e-9
     absolute: float = 1e-12
-
-
-@dataclass(frozen=True)
-class Limits:
-    call_seconds: float = 2.0
-    statement_seconds: float = 4.0
-    memory_mb: int = 400
-    wall_seconds: float = 86_400  # for a whole submission, where a platform has a deadline
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import AuthorError
 from .assignment import Assignment, Check
-from .marking import run_check
+from .marking import run_on_reference
 
 
 def run_module(source: str, path: Path) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def collect_checks(namespace: dict[str, Any]) -> list[Check]:
 def rehearse(assignment: Assignment, checks: list[Check]) -> None:
     """Record what each check asks. The reference must pass them all."""
     for check in checks:
-        verdict = run_check(assignment, check, lambda groups: [[assignment.reference(groups[0][0])]], set(), [])
+        verdict = run_on_reference(assignment, check, assignment.reference)
         if failure := verdict.failure:
             cause = failure.__cause__ or failure
             problem = f"{check.name} fails on the reference: {str(cause) or type(cause).__name__}"

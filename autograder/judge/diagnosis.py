@@ -72,39 +72,35 @@ def _try(function: Callable[[Evidence], T], seen: Evidence) -> T | None:
 
 def _by_behaviour(mistakes: list[Mistake], seen: Evidence) -> Finding | None:
     """Of the mistakes that share the first failure, the one that behaves most alike on the other calls."""
-    asked = [(verdict.check.name, i) for verdict in seen.verdicts for i in range(len(verdict.replies))]
-    places = [place for place, call in zip(asked, seen.calls, strict=True) if call.request == seen.call.request]
-    lead = next((place for place in places if place[0] == seen.first.check.name), None)
+    places = [(verdict.check.name, i) for verdict in seen.verdicts for i in range(len(verdict.replies))]
+    asked = [(name, call.request) for (name, _), call in zip(places, seen.calls, strict=True)]
+    if (seen.first.check.name, seen.call.request) not in asked:
+        return None
+    lead = asked.index((seen.first.check.name, seen.call.request))
     tolerance = seen.assignment.tolerance
-    likeness: dict[int, list[Mistake]] = {}
-    for mistake in mistakes if lead else ():
-        assert lead
-        known = mistake.replies()
-        theirs = known_outcome(known[lead[0]][lead[1]])
-        if _alike(seen.call.outcome, theirs, tolerance) >= 1 + (seen.kind in _ONLY_A_SIDE_EFFECT):
-            pairs = ((call, known[name][i]) for (name, i), call in zip(asked, seen.calls, strict=True))
-            score = sum(2 if c.reply == r else _alike(c.outcome, known_outcome(r), tolerance) for c, r in pairs)
-            likeness.setdefault(score, []).append(mistake)
-    if not likeness or len(likeness[best := max(likeness)]) > 1:
+    suspects = []
+    for mistake in mistakes:
+        known = [mistake.replies()[name][i] for name, i in places]
+        if _alike(seen.call.outcome, known_outcome(known[lead]), tolerance) >= 1 + (seen.kind in _ONLY_A_SIDE_EFFECT):
+            pairs = zip(seen.calls, known, strict=True)
+            likeness = [2 if c.reply == r else _alike(c.outcome, known_outcome(r), tolerance) for c, r in pairs]
+            suspects.append((likeness, known, mistake))
+    best = max((sum(likeness) for likeness, _, _ in suspects), default=0)
+    suspects = [suspect for suspect in suspects if sum(suspect[0]) == best]
+    if len(suspects) != 1:
         return None
-    # Many different faults raise the same error or have the same side effect. Wrong numbers are telling, if they
-    # recur: otherwise all that the two share may be one symptom.
-    if best < 2 * len(asked) and (
-        seen.kind in ("raised", "nothing", *_ONLY_A_SIDE_EFFECT) or not _recurs(likeness[best][0], seen)
-    ):
-        return None
-    return Finding(likeness[best][0].name, likeness[best][0].hint)
-
-
-def _recurs(mistake: Mistake, seen: Evidence) -> bool:
-    """Whether the mistake gives the student's result on at least half of the calls that it gets wrong."""
-    known = [mistake.replies()[verdict.check.name][i] for verdict in seen.verdicts for i in range(len(verdict.replies))]
-    shared = [
-        bool(_alike(call.outcome, known_outcome(reply), call.tolerance))
-        for call, reply in zip(seen.calls, known, strict=True)
-        if not _alike(known_outcome(reply), known_outcome(call.reference(call.request)), call.tolerance)
-    ]
-    return 2 * sum(shared) >= len(shared)
+    [(likeness, known, mistake)] = suspects
+    if min(likeness) < 2:
+        # Many faults raise the same error or have the same side effect. Wrong numbers are telling, but only if the
+        # student shares at least half of those that the mistake gives.
+        shared = [
+            bool(alike)
+            for alike, reply, call in zip(likeness, known, seen.calls, strict=True)
+            if not _alike(known_outcome(reply), known_outcome(call.reference(call.request)), tolerance)
+        ]
+        if seen.kind in ("raised", "nothing", *_ONLY_A_SIDE_EFFECT) or 2 * sum(shared) < len(shared):
+            return None
+    return Finding(mistake.name, mistake.hint)
 
 
 def _alike(ours: Outcome, theirs: Outcome, tolerance: Tolerance) -> int:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import Failure
+from ..supervisor.session import Loaded
 from .assignment import Assignment, Exercise
 from .call import Call
 from .marking import Verdict
-from .session import Loaded
 
 
 @dataclass

@@ -2,13 +2,13 @@
 
 import re
 
+from ..supervisor.session import Loaded
 from .assignment import Assignment, Exercise
 from .compare import fingerprint
 from .diagnosis import Finding, diagnose, illustrate
 from .evidence import Evidence
 from .marking import Verdict
 from .result import CheckResult, ExerciseResult, Feedback, total
-from .session import Loaded
 
 _NO_CALL_WAS_MADE = ("undefined", "unstarted")
 

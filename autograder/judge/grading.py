@@ -2,29 +2,16 @@
 
 import re
 from contextlib import closing
-from typing import Protocol
 
 from ..intake.notebook import Cell
 from ..intake.written import find_answer
+from ..supervisor.session import Session
+from ..supervisor.watch import Launcher
 from .assignment import Assignment
 from .feedback import exercise_results
 from .handout import tidy
 from .marking import mark
 from .result import Result, WrittenAnswer, total
-from .session import Session
-from .watch import Child
-
-
-class Launcher(Protocol):
-    """A Sandbox or a Spawner."""
-
-    name: str
-
-    def expect_plots(self) -> None: ...
-
-    def start(self, plotting: bool) -> Child: ...
-
-    def close(self) -> None: ...
 
 
 def ungraded(assignment: Assignment, student: str, status: str, reason: str) -> Result:
@@ -67,10 +54,7 @@ def relevance(assignment: Assignment, cells: list[Cell]) -> int:
 
 def effort(assignment: Assignment, cells: list[Cell]) -> int:
     """Ranks a student's files without running them: the exercises that have more than their stub."""
-    handout = assignment.handout
-    untouched = {tidy(stub) for stub in handout.stubs.values()}
+    untouched = {tidy(stub) for stub in assignment.handout.stubs.values()}
     blank = ("raise NotImplementedError()", "...")
-    attempts = [
-        cell for cell in cells if tidy(cell.source) not in untouched and not cell.source.rstrip().endswith(blank)
-    ]
-    return relevance(assignment, attempts)
+    changed = [cell for cell in cells if cell.kind == "code" and tidy(cell.source) not in untouched]
+    return relevance(assignment, [cell for cell in changed if not cell.source.rstrip().endswith(blank)])

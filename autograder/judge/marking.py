@@ -77,3 +77,7 @@ def run_check(assignment: Assignment, check: Check, ask: Ask, failed: set[str], 
             failure = Failure("unusable", problem, last)
         failure.__cause__ = error
     return Verdict(check, failure, replies, run.calls, run.remark)
+
+
+def run_on_reference(assignment: Assignment, check: Check, reference: Callable[[bytes], bytes]) -> Verdict:
+    return run_check(assignment, check, lambda groups: [[reference(groups[0][0])]], set(), [])

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from ..intake.notebook import FileRecord
 from ..pictures import Picture
+from ..supervisor.session import Note
 
 
 @dataclass
@@ -58,15 +59,6 @@ class Lateness:
     percent: float
     note: str
     points: float = 0  # what it cost
-
-
-@dataclass
-class Note:
-    """A statement of the notebook that did not run to its end."""
-
-    problem: str
-    where: str
-    exercise: str = ""  # the one that it would have defined
 
 
 @dataclass

@@ -6,10 +6,10 @@ from functools import partial
 
 from ..intake.uploads import Upload
 from ..intake.work import Work, find_work
+from ..supervisor.watch import Launcher, SandboxLost
 from .assignment import Assignment
-from .grading import Launcher, effort, grade_cells, ungraded
+from .grading import effort, grade_cells, ungraded
 from .result import Result
-from .watch import SandboxLost
 
 
 def pick_work(assignment: Assignment, uploads: list[Upload]) -> Work:

@@ -11,8 +11,7 @@ from ..errors import UserError
 from ..intake.tables import Table, label, number, read_table
 
 _LEFT_ALONE = {"ex", "excused", "exempt", "na"}
-_ID_COLUMNS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID", "Username", "Student ID", "OrgDefinedId")
-_ID_COLUMNS += ("Email", "Email address", "ID number")  # type: ignore[assignment]
+_ID_COLUMNS = "ID|SIS User ID|SIS Login ID|Username|Student ID|OrgDefinedId|Email|Email address|ID number"
 _GRADE_HEADERS = {
     "canvas": re.compile(r"(.*?)\s*\([0-9]+\)"),
     "blackboard": re.compile(r"(?!.*total pts: up to)(.*?)\s*(\[.*\])?\s*\|\s*[0-9]+", re.I),
@@ -139,7 +138,7 @@ def _points_of(table: Table, lms: str, column: int) -> float | None:
 def _person(table: Table, lms: str, row: list[str]) -> Person:
     parts = table.cell(row, "First Name"), table.cell(row, "Last Name", "Surname")
     name = table.cell(row, "Student", "Full name") or " ".join(filter(None, parts))
-    keys = [key for column in _ID_COLUMNS if (key := table.cell(row, column).lstrip("#"))]
+    keys = [key for column in _ID_COLUMNS.split("|") if (key := table.cell(row, column).lstrip("#"))]
     own_id = table.cell(row, "ID") if lms == "canvas" else table.cell(row, "Username").lstrip("#") or "".join(keys[:1])
     if lms == "moodle":
         own_id = "".join(re.findall(r"[0-9]+$", row[table.column("Identifier") or 0].strip()))

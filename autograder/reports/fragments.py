@@ -80,13 +80,7 @@ def as_text(result: ExerciseResult) -> str:
 
 def lead_text(feedback: Feedback) -> str:
     called = feedback.called and f"Called {feedback.called}"
-    parts = (
-        f"{_not_yet(feedback)} {feedback.check}",
-        called,
-        feedback.difference,
-        feedback.where,
-        feedback.hint,
-    )
+    parts = (f"{_not_yet(feedback)} {feedback.check}", called, feedback.difference, feedback.where, feedback.hint)
     return "\n".join(filter(None, parts))
 
 

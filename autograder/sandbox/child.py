@@ -19,6 +19,7 @@ from .notebook import Notebook, Program
 
 # A handout's own checking tools. The judge does their job here.
 SILENCED_MODULES = ("selfcheck", "otter")
+_OUT_OF_MEMORY = wire.OUT_OF_MEMORY + b"\n"  # made now, while there is memory
 
 
 class _Silent(types.ModuleType):
@@ -33,7 +34,7 @@ class _Silent(types.ModuleType):
 
 def prepare(plotting: bool) -> None:
     """What every child starts from. A fork server does this once for all of them."""
-    _load_matplotlib() if plotting else sketch.install()
+    (_load_matplotlib if plotting else sketch.install)()
     sys.modules.update({name: _Silent(name) for name in SILENCED_MODULES})
     warnings.simplefilter("ignore")
     time.sleep = lambda seconds: None  # pauses are for people who watch
@@ -82,9 +83,6 @@ def serve(incoming: BinaryIO, outgoing: int) -> NoReturn:
         write(outgoing, _OUT_OF_MEMORY)
     finally:
         leave(0)
-
-
-_OUT_OF_MEMORY = wire.OUT_OF_MEMORY + b"\n"
 
 
 def serve_standard_streams(plotting: bool) -> NoReturn:

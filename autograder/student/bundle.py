@@ -8,10 +8,11 @@ from typing import Any
 
 from .. import wire
 from ..files import working_in
-from ..judge.assignment import Assignment, Exercise, Limits, Mistake, Question, Tolerance
+from ..judge.assignment import Assignment, Exercise, Mistake, Question, Tolerance
 from ..judge.checks import collect_checks, rehearse, run_module
 from ..judge.compare import fingerprint
 from ..judge.handout import Handout
+from ..supervisor.limits import Limits
 
 MEMBERS = ("assignment.json", "recorded.json", "checks.txt", "rules.txt")
 _NOT_RECORDED = wire.encode_record(wire.Outcome("raised", error="no value was recorded for this input."))

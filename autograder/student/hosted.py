@@ -10,7 +10,7 @@ from ..intake.notebook import Cell
 from ..judge.assignment import Assignment
 from ..judge.grading import grade_cells
 from ..judge.result import ExerciseResult
-from ..judge.spawned import Spawner
+from ..supervisor.spawned import Spawner
 from . import bundle, live
 
 

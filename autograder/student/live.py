@@ -11,8 +11,8 @@ from ..judge.assignment import Assignment
 from ..judge.feedback import exercise_results, mentions
 from ..judge.marking import mark
 from ..judge.result import ExerciseResult
-from ..judge.session import Loaded
 from ..sandbox.notebook import refresh_defaults
+from ..supervisor.session import Loaded
 
 
 def main_namespace() -> dict[str, Any]:

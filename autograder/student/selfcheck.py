@@ -10,11 +10,11 @@ from pathlib import Path
 from ..judge.assignment import Assignment
 from ..judge.grading import grade_cells
 from ..judge.result import ExerciseResult, total
-from ..judge.spawned import Spawner
-from ..judge.watch import SandboxLost
 from ..reports import fragments
 from ..sandbox import stubs
 from ..sandbox.notebook import refresh_defaults
+from ..supervisor.spawned import Spawner
+from ..supervisor.watch import SandboxLost
 from . import bundle, hosted, live, saved
 
 __all__ = ["check", "check_saved_file", "ready", "require", "score"]

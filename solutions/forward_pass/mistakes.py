@@ -93,11 +93,7 @@ def lost_precision(z):
     return result
 
 
-@mistake(
-    "relu",
-    "has a slightly different name. The grader looks for the exact one, letter case included.",
-    cell=True,
-)
+@mistake("relu", "has a slightly different name. The grader looks for the exact one, letter case included.", cell=True)
 def misspelt_name():
     def ReLU(z):
         return np.maximum(0, z)
@@ -123,25 +119,18 @@ def absolute_value(z):
     return np.abs(z)
 
 
-@mistake(
-    "relu",
-    "answers whether each entry is positive. That is ReLU's slope; ReLU itself keeps the positive values.",
-)
+@mistake("relu", "answers whether each entry is positive. That is ReLU's slope; ReLU itself keeps the positive values.")
 def step_function(z):
     return (z > 0).astype(float)
 
 
-@mistake(
-    "relu",
-    "lets a fraction of each negative entry through, as a leaky ReLU does. Here they become exactly 0.",
-)
+@mistake("relu", "lets a fraction of each negative entry through, as a leaky ReLU does. Here they become exactly 0.")
 def leaky_relu(z):
     return np.where(z > 0, z, 0.01 * z)
 
 
 @mistake(
-    "relu",
-    "selects the positive entries and drops the others. Each negative entry should stay in its place, as a 0.",
+    "relu", "selects the positive entries and drops the others. Each negative entry should stay in its place, as a 0."
 )
 def drops_entries(z):
     return z[z > 0]
@@ -163,16 +152,14 @@ def no_overflow_guard(z):
 
 
 @mistake(
-    "sigmoid",
-    "divides 1 by 1 and then adds the exponential. Division comes before addition, so check your brackets.",
+    "sigmoid", "divides 1 by 1 and then adds the exponential. Division comes before addition, so check your brackets."
 )
 def missing_brackets(z):
     return 1 / 1 + np.exp(-np.clip(z, -500, 500))
 
 
 @mistake(
-    "sigmoid",
-    "uses the math module, whose functions take one number at a time. NumPy has versions for whole arrays.",
+    "sigmoid", "uses the math module, whose functions take one number at a time. NumPy has versions for whole arrays."
 )
 def math_exp(z):
     return 1 / (1 + math.exp(-np.clip(z, -500, 500)))
@@ -214,10 +201,7 @@ def clip_too_tight(z):
     return 1 / (1 + np.exp(-np.clip(z, -20, 20)))
 
 
-@mistake(
-    "sigmoid",
-    "clips, but at a bound where the exponential still overflows. At what power does float64 run out?",
-)
+@mistake("sigmoid", "clips, but at a bound where the exponential still overflows. At what power does float64 run out?")
 def clip_too_wide(z):
     return 1 / (1 + np.exp(-np.clip(z, -1000, 1000)))
 
@@ -267,8 +251,7 @@ def tanh_instead(z):
 
 
 @mistake(
-    "sigmoid",
-    "works with the size of z and forgets its sign, so negative inputs get the answer of positive ones.",
+    "sigmoid", "works with the size of z and forgets its sign, so negative inputs get the answer of positive ones."
 )
 def loses_the_sign(z):
     return 1 / (1 + np.exp(-np.abs(z)))
@@ -342,8 +325,7 @@ def input_becomes_a_row(x, weights, biases, hidden_activation=relu, output_activ
 
 
 @mistake(
-    "forward_pass",
-    "transposes the weights. Each matrix already has a row for each unit: compare the shapes in part 1.",
+    "forward_pass", "transposes the weights. Each matrix already has a row for each unit: compare the shapes in part 1."
 )
 def transposed_weights(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
@@ -384,10 +366,7 @@ def entrywise_product(x, weights, biases, hidden_activation=relu, output_activat
     return A, Z
 
 
-@mistake(
-    "forward_pass",
-    "gives every layer the original input. Each layer should get the previous layer's activation.",
-)
+@mistake("forward_pass", "gives every layer the original input. Each layer should get the previous layer's activation.")
 def feeds_x_to_every_layer(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
@@ -411,10 +390,7 @@ def feeds_z_forward(x, weights, biases, hidden_activation=relu, output_activatio
     return A, Z
 
 
-@mistake(
-    "forward_pass",
-    "gives a layer the activation from two layers back. Check the index, and when you update it.",
-)
+@mistake("forward_pass", "gives a layer the activation from two layers back. Check the index, and when you update it.")
 def stale_activation(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
@@ -576,10 +552,7 @@ def no_hidden_activation(x, weights, biases, hidden_activation=relu, output_acti
     return A, Z
 
 
-@mistake(
-    "forward_pass",
-    "calls relu or sigmoid by name. Call the functions that are passed in, which may be others.",
-)
+@mistake("forward_pass", "calls relu or sigmoid by name. Call the functions that are passed in, which may be others.")
 def ignores_given_activations(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
@@ -693,10 +666,7 @@ def input_left_out(x, weights, biases, hidden_activation=relu, output_activation
     return A, Z
 
 
-@mistake(
-    "forward_pass",
-    "stores each activation as the pre-activation too. Keep z as it was before the activation.",
-)
+@mistake("forward_pass", "stores each activation as the pre-activation too. Keep z as it was before the activation.")
 def stores_a_as_z(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
     A, Z = [a], []

@@ -10,9 +10,8 @@ from pathlib import Path
 from .. import wire
 from ..errors import UserError
 from ..sandbox.notebook import Program
-from .assignment import Limits
-from .call import read_outcome
 from .forked import Sandbox
+from .limits import Limits
 from .session import Session
 from .watch import SandboxLost
 
@@ -56,7 +55,7 @@ def prove(sandbox: Sandbox, secrets: Iterable[Path], canary_folder: Path | None 
             [[reply]] = session.ask([[wire.encode_record(wire.Request("call", "probe", [paths], {}))]])
         except SandboxLost as error:
             raise UserError(f"The sandbox could not start ({error}). {WHAT_TO_DO}") from None
-    outcome = read_outcome(reply)
+    outcome = wire.decode_outcome(reply)
     if outcome.kind != "returned":
         raise UserError(f"The sandbox could not be proved ({outcome.error or outcome.kind}). {WHAT_TO_DO}")
     escapes, can_import = outcome.value

@@ -12,8 +12,7 @@ from contextlib import closing, suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-from .grading import Launcher
-from .watch import SandboxLost
+from .watch import Launcher, SandboxLost
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")

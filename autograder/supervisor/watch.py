@@ -30,6 +30,18 @@ class Child(Protocol):
     def stop(self) -> None: ...
 
 
+class Launcher(Protocol):
+    """A Sandbox or a Spawner."""
+
+    name: str
+
+    def expect_plots(self) -> None: ...
+
+    def start(self, plotting: bool) -> Child: ...
+
+    def close(self) -> None: ...
+
+
 class SandboxLost(Exception):
     """The fault is ours or the machine's, and must not cost the student."""
 

@@ -2,16 +2,16 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from .. import wire
 from ..sandbox.notebook import MAX_NAMES, MAX_NOTES, Program
-from .assignment import Limits
-from .result import Note
+from .limits import Limits
 from .watch import Child, Lost, Watch
 
-REPEAT_FACTOR = 8  # after one timeout, its neighbours get this fraction of the limit
+REPEAT_FACTOR = 8  # after a function, or a third statement, times out, the rest get this fraction of the limit
 NOTEBOOK_FACTOR = 8  # a whole notebook may take this many statement limits
 SUBMISSION_FACTOR = 30  # and a whole submission this many
 MAX_LOST_STATEMENTS = 12
@@ -22,6 +22,15 @@ _WHY = {
     "memory": "This used too much memory, disk space or threads, and was left out.",
     "crashed": "This made Python itself stop, and was left out.",
 }
+
+
+@dataclass
+class Note:
+    """A statement of the notebook that did not run to its end."""
+
+    problem: str
+    where: str
+    exercise: str = ""  # the one that it would have defined
 
 
 @dataclass
@@ -43,7 +52,7 @@ class Session:
         self._seconds_left = SUBMISSION_FACTOR * limits.statement_seconds
         self._deadline = time.monotonic() + limits.wall_seconds
         self.room_for_replies = wire.MAX_BYTES
-        self._slow: set[str] = set()
+        self._timeouts: Counter[str] = Counter()
         self._crashed_once: set[object] = set()
 
     def load(self) -> Loaded:
@@ -63,8 +72,7 @@ class Session:
                     lost.append(Note(_WHY.get(stop.args[0], _WHY["crashed"]), self._quote(place)))
                     bare = len(lost) >= MAX_LOST_STATEMENTS or watch.spent > budget
                     self._program = self._program._replace(
-                        skip=[*self._program.skip, place],
-                        definitions_only=bare or self._program.definitions_only,
+                        skip=[*self._program.skip, place], definitions_only=bare or self._program.definitions_only
                     )
             else:
                 loaded.notes += lost
@@ -81,7 +89,7 @@ class Session:
                 return [_fill(done, group, "timeout") for done, group in zip(replies, groups, strict=True)]
             self._watch.child.send(b"\t".join(request for i in waiting for request in groups[i]) + b"\n")
             for i in waiting:
-                subject = wire.decode_request(groups[i][0]).name if self._slow else None
+                subject = wire.decode_request(groups[i][0]).name if self._timeouts else "any call"
                 try:
                     replies[i] = [
                         self._bounded(self._watch.read(self._limit(subject), self._seconds_left)) for _ in groups[i]
@@ -107,10 +115,10 @@ class Session:
                 return wire.encode_record(wire.Outcome("returned", wire.Opaque("a value far larger than expected")))
         return reply
 
-    def _limit(self, subject: str | None) -> float:
+    def _limit(self, subject: str) -> float:
         """For a statement ("") or a call of an exercise."""
-        seconds = self._limits.statement_seconds if subject == "" else self._limits.call_seconds
-        return seconds / REPEAT_FACTOR if subject in self._slow else seconds
+        seconds, patience = (self._limits.call_seconds, 1) if subject else (self._limits.statement_seconds, 3)
+        return seconds / REPEAT_FACTOR if self._timeouts[subject] >= patience else seconds
 
     def _holds_against(self, step: object, kind: str, subject: str) -> bool:
         """A crash counts only the second time: something outside may have killed the child."""
@@ -119,7 +127,7 @@ class Session:
             self._plotting = True
             return False
         if kind == "timeout":
-            self._slow.add(subject)
+            self._timeouts[subject] += 1
         if kind != "crashed" or step in self._crashed_once:
             return True
         self._crashed_once.add(step)
