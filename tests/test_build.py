@@ -1,3 +1,4 @@
+import ast
 import io
 import json
 import re
@@ -16,11 +17,12 @@ from autograder.errors import AuthorError
 
 
 def comparable(name, data):
-    """Compression, and the last bit of a recorded number, may differ from one machine to another."""
+    """Compression, the layout of rewritten code and the last bit of a number may differ from one machine to another."""
     if not name.endswith(".zip"):
         return data
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("recorded.json")}
+        members = {name: archive.read(name) for name in archive.namelist() if not name.endswith("recorded.json")}
+    return {name: ast.dump(ast.parse(data)) if name.endswith(".txt") else data for name, data in members.items()}
 
 
 @pytest.mark.parametrize("folder", ASSIGNMENTS, ids=lambda folder: folder.name)

@@ -86,7 +86,7 @@ def mark(tmp_path, **columns):
 @pytest.mark.parametrize("lms", COURSES)
 def test_only_the_assignments_column_changes(day, tmp_path, lms):
     book, run = COURSES[lms][0], day(*COURSES[lms])
-    assert "2 are left as they were" in run() and uploaded(tmp_path) == book.format("", "")
+    assert "are marked: 2." in run() and uploaded(tmp_path) == book.format("", "")
     assert "missing" in {row["status"] for row in grades(tmp_path / "out").values()}
     run("--provisional")
     assert uploaded(tmp_path) == book.format("50.00", "27.50")
@@ -208,3 +208,43 @@ def test_comments_overrides_and_mistyped_marks(day, tmp_path):
     rows = grades(tmp_path / "out")
     assert [(row["score"], row["max_score"]) for row in rows.values() if row["score"]] == [("21.5", "22"), ("15", "22")]
     assert "Well &lt;argued&gt;" in (tmp_path / "out/feedback/onestudent_40117.html").read_text()
+
+
+def test_another_assignments_only_column_is_not_written_over(tmp_path):
+    text = "Student,ID,Section,Midterm (12)\n    Points Possible,,,100\nOne,1,A,{}\n"
+    assert read_gradebook(save(tmp_path / "book.csv", text.format("")), "forward_pass", None, None).column == 3
+    with pytest.raises(UserError, match="--column"):
+        read_gradebook(save(tmp_path / "book.csv", text.format(55)), "forward_pass", None, None)
+
+
+@pytest.mark.parametrize(
+    ("book", "file", "matched"),
+    [
+        (BRIGHTSPACE.replace("One,Student", "शर्मा,कमल"), "1-2 - कमला शर्मा - Feb 27, 2026 943 PM/a.ipynb", False),
+        (
+            BRIGHTSPACE.replace("One,Student", "Wei,Li").replace("Two,Student", "Li,Wei"),
+            "1-2 - Li Wei - Feb 27, 2026 943 PM/a.ipynb",
+            True,
+        ),
+        (MOODLE.replace("Student One", "Élève Un"), "Eleve Un_3104_assignsubmission_file/a.ipynb", True),
+        (BLACKBOARD.replace('"two"', '"s_one"'), "HW_1_s_one_attempt_2026-02-27-21-43-04_a.ipynb", False),
+    ],
+    ids=["vowel signs", "name order", "accents", "no receipt"],
+)
+def test_similar_names(day, tmp_path, book, file, matched):
+    day(book, file)("--provisional")
+    assert uploaded(tmp_path) == book.format("50.00" * matched, "")
+
+
+def test_marks_saved_as_excels_plain_csv(source, tmp_path):
+    words = (
+        "grade",
+        FORWARD_PASS,
+        save(tmp_path / "王伟_103.ipynb", work(source, why_relu="σ → no")),
+        "--out",
+        tmp_path / "out",
+    )
+    autograder(*words)
+    marks = tmp_path / "out" / "marks.csv"
+    marks.write_bytes(marks.read_text("utf-8-sig").replace("103,,", "103,,2").encode("cp1252", "replace"))
+    assert "attention" not in autograder(*words) and grades(tmp_path / "out")["王伟_103"]["score"] == "22"

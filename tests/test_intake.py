@@ -4,21 +4,24 @@ import io
 import json
 import random
 import zipfile
+from itertools import permutations
 from pathlib import Path
 
 import pytest
-from helpers import code, save, solution, work
+from helpers import ASSIGNMENTS, code, save, solution, work
 from hypothesis import given
 from hypothesis import strategies as st
 from nbconvert import PythonExporter
 
 from autograder.authoring.notebooks import new_notebook
 from autograder.authoring.simulate import notebook_bytes
+from autograder.authoring.source import load
 from autograder.authoring.support import make_zip
 from autograder.errors import UserError
 from autograder.intake.layouts import sort_download
 from autograder.intake.notebook import Cell, Unreadable, read_cells
 from autograder.intake.uploads import Upload, list_uploads
+from autograder.judge.grading import grade_cells
 from autograder.judge.submission import pick_work
 
 HW = "forward_pass.ipynb"
@@ -273,6 +276,7 @@ def prose(*texts):
         (lambda question, blank: prose(f"{question}\n\nMine."), "Mine."),
         (lambda question, blank: prose("**your answer (why_relu):** Mine."), "Mine."),
         (lambda question, blank: prose(question) + code("# Mine."), "Mine."),
+        (lambda question, blank: prose(question, blank) + code("print(1)") + prose("Mine."), "Mine."),
     ],
 )
 def test_a_written_answer_is_found_without_metadata(source, grade, rewrite, text):
@@ -290,3 +294,29 @@ def test_an_exported_script_keeps_its_score_and_its_written_answer(source, grade
 def test_an_archive_entry_without_a_name(source, tmp_path):
     archive = make_zip({"Q": b"", HW: notebook_bytes(work(source))}).replace(b"QPK", b"\0PK")
     assert pick(source, tmp_path, {"a.zip": archive}).cells
+
+
+def test_a_script_as_colab_exports_it(source, grade):
+    def exported(cell):
+        if cell.source.startswith("def relu"):
+            return "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n# " + cell.source.replace(
+                "\n", "\n# "
+            )
+        return cell.source if cell.kind == "code" else f'"""{cell.source}\n"""'
+
+    cells = work(source, why_relu="**Your answer (why_relu):** Mine.")
+    result = grade(read_cells("a.py", "\n\n".join(map(exported, cells)).encode()))
+    assert (result.score, result.notes, result.written[0].text) == (20, [], "Mine.")
+
+
+@pytest.mark.parametrize(("set_work", "handed_in"), list(permutations(ASSIGNMENTS, 2)), ids=lambda folder: folder.name)
+def test_work_for_another_assignment_gets_no_score(sandbox, set_work, handed_in):
+    assignment, lesson = load(set_work).assignment, load(handed_in).lesson
+    for cells in (lesson.answered(), lesson.untouched()):
+        result = grade_cells(assignment, sandbox, "ada", cells)
+        assert result.score is None and "another assignment" in result.reason
+
+
+def test_a_stranger_that_shares_one_name_is_flagged(source, grade):
+    result = grade(code(solution(source, "sigmoid"), "def predict(x):\n    return sigmoid(x)"))
+    assert result.score == 6 and "another assignment" in result.reason

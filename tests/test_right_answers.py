@@ -43,6 +43,26 @@ def test_trouble_above_a_def_in_the_same_cell(source, grade, name):
     assert scores(grade(work(source, relu=f"{ABOVE_THE_DEF[name]}\n{RELU}"))) == FULL
 
 
+@pytest.mark.parametrize(
+    "scratch",
+    ["sigmoid = sigmoid(np.ones(2))", "%%timeit\nsigmoid = 1 / (1 + np.exp(-x))", "del relu", "len = len(weights)"],
+)
+def test_a_scratch_line_does_not_undo_an_answer(source, grade, scratch):
+    assert scores(grade(work(source, after=[scratch]))) == FULL
+
+
+@pytest.mark.parametrize(
+    "relu",
+    [
+        "%pylab inline\ndef relu(z):\n    return maximum(z, 0)",
+        "import not_installed, numpy\ndef relu(z):\n    return numpy.maximum(z, 0)",
+        "min = 0\ndef relu(z):\n    return z.clip(min)",
+    ],
+)
+def test_other_ways_to_get_at_names(source, grade, relu):
+    assert scores(grade(work(source, relu=relu))) == FULL
+
+
 def test_a_lost_statement_is_reported_by_its_line(source, grade):
     [note] = grade(work(source, before=["x = 1\nwhile True: pass"])).notes
     assert (note.where, note.problem) == ("cell 1, line 2: while True: pass", "This took too long, and was left out.")

@@ -1,5 +1,6 @@
 """An assignment's optional `assignment.toml`."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
@@ -45,7 +46,9 @@ class Equivalent(Section, frozen=True):
             raise ValueError("write the reason why this mutant is right")
 
     def covers(self, exercise: str, mutant: str) -> bool:
-        matches = mutant.startswith(self.mutant[:-1]) if self.mutant.endswith("*") else mutant == self.mutant
+        # Each Python version brackets tuples in its own way.
+        ours, theirs = (re.sub(r"[()\s]", "", text) for text in (self.mutant, mutant))
+        matches = theirs.startswith(ours[:-1]) if ours.endswith("*") else theirs == ours
         return matches and exercise == self.exercise
 
 

@@ -15,6 +15,7 @@ from ..judge.grading import ungraded
 from ..judge.result import Result
 from ..reports import charts
 from ..reports.folder import Output, claimed, file_stems
+from ..reports.fragments import counted
 from ..supervisor.batch import cores
 from . import regrade, summary
 from .classroom import Classroom, Options, gather
@@ -28,7 +29,9 @@ def run(folder: Path, options: Options) -> None:
     _refuse_to_overwrite_input(options)
     with claimed(options.out, click.echo):
         classroom = gather(source, options)
-        click.echo(f"Found {TITLES[classroom.download.layout]}: {len(classroom.download.submissions)} submissions.")
+        click.echo(
+            f"Found {TITLES[classroom.download.layout]}: {counted(len(classroom.download.submissions), 'submission')}."
+        )
         submissions = {submission.student: submission for submission in classroom.roster.submissions}
         output = Output(options.out, source.assignment, file_stems(submissions))
         tally = summary.Tally()

@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ..authoring.source import Source, load
 from ..files import write_whole
 from ..intake.uploads import list_uploads
@@ -43,7 +45,11 @@ def _results(root: Path) -> dict[str, Any]:
     [folder] = (root / "source" / "assignment").iterdir()
     source = load(folder)
     settings = source.settings
-    facts = metadata.read_metadata(root) if settings.late or settings.gradescope.attempts_per_day else None
+    try:
+        facts = metadata.read_metadata(root) if settings.late or settings.gradescope.attempts_per_day else None
+    except (OSError, msgspec.DecodeError) as error:  # no reason to leave the student without a score
+        facts = None
+        print(f"The late policy and the limit on attempts were not applied. submission_metadata.json: {error}")
     if facts and (previous := metadata.refusal(facts, settings)):
         return previous
     result = settle(source.assignment, _grade(source, root), Marks(), metadata.late(facts, settings) if facts else None)

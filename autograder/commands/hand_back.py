@@ -11,6 +11,7 @@ from ..platforms.gradebooks import filled_in
 from ..platforms.nbgrader_autograded import write_autograded
 from ..reports import insights
 from ..reports.folder import Output
+from ..reports.fragments import counted
 from ..reports.marks import add_rows
 from ..reports.report import write_report
 from .classroom import UNKNOWN, Classroom, Options
@@ -30,13 +31,15 @@ def hand_back(classroom: Classroom, output: Output, results: list[Result], optio
     problems += [(who, "marks.csv", text) for who, text in classroom.marks_file.problems.items()]
     for result in results:
         for name in classroom.marks_file.changed_answers(rows[result.student], result):
-            text = f"The answer to {name} is no longer the one in marks.csv. Check its mark, then delete the old text."
+            text = (
+                f"The answer to {name} is no longer the one in marks.csv. Mark it from the report, and clear the old."
+            )
             problems.append((result.student, "marks.csv", text))
     attention = problems + [(r.student, *concern) for r in results for concern in insights.concerns(r)]
     write_report(output, results, attention)
     lines = [f"  {who}: {text}" for who, _, text in problems[:MAX_LISTED]]
     if attention:
-        lines.insert(0, f"{len({who for who, _, _ in attention})} need attention; the report lists them.")
+        lines.insert(0, f"Need attention: {len({who for who, _, _ in attention})}. The report lists them.")
     if unknown := [r.late.note for r in results if r.late and r.late.note.startswith(UNKNOWN)]:
         lines.append(f"{unknown[0]} No penalty was given to {len(unknown)}.")
     lines += _feedback_zip(classroom, output, results) + _gradebook(classroom, output, results, options.provisional)
@@ -70,12 +73,11 @@ def _gradebook(classroom: Classroom, output: Output, results: list[Result], prov
             else:
                 shares[person] = min(1, result.score / result.max_score)
     write_whole(output.folder / "gradebook.csv", filled_in(book, shares))
-    lines = [
-        f"gradebook.csv has {len(shares)} grades in {book.table.header[book.column].strip()!r}, out of {book.points:g}."
-    ]
+    column = book.table.header[book.column].strip()
+    lines = [f"gradebook.csv has {counted(len(shares), 'grade')} in {column!r}, out of {book.points:g}."]
     if held_back:
         lines.append(
-            f"  {held_back} are left as they were until their written answers are marked. "
+            f"  Left as they were, until their written answers are marked: {held_back}. "
             "--provisional fills them in from what is marked so far."
         )
     return lines

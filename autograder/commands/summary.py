@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import click
 
 from ..judge.result import Result
-from ..reports.fragments import points
+from ..reports.fragments import counted, points
 
 MAX_MOVES_LISTED = 8
 
@@ -29,11 +29,11 @@ def say(results: list[Result], tally: Tally, more: list[str], seconds: float) ->
     if any(result.sandbox == "none" for result in results):
         lines.append("Graded without the sandbox; the results record that.")
     if tally.moved:
-        lines.append(f"{len(tally.moved)} scores moved:" if len(tally.moved) > 1 else "1 score moved:")
+        lines.append(f"{counted(len(tally.moved), 'score')} moved:")
         for student, scores in sorted(tally.moved.items())[:MAX_MOVES_LISTED]:
             lines.append(f"  {student}: " + " -> ".join("none" if score is None else points(score) for score in scores))
         lines += ["  ... and the rest in moved.csv"] * (len(tally.moved) > MAX_MOVES_LISTED)
     if pending := sum(bool(result.pending) for result in results):
-        lines.append(f"{pending} have a written answer pending. Enter its mark in marks.csv, and run this again.")
+        lines.append(f"Written marks are pending for {pending}. Enter them in marks.csv, and run this again.")
     for line in lines + more:  # a student's name must not be able to steer the terminal
         click.echo("".join(character if character.isprintable() else "?" for character in line))

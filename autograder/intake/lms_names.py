@@ -76,10 +76,13 @@ def name_blackboard_students(attempts: list[Submission]) -> None:
             f"This Blackboard download mixes assignments: {', '.join(sorted(titles))}. Grade one at a time."
         )
     shared = os.path.commonprefix([attempt.student for attempt in attempts])  # noqa: RUF071
-    title = titles.pop() if titles else shared[: shared.rfind("_") + 1]
+    title = min(titles) if titles else shared[: shared.rfind("_") + 1]
     for attempt in attempts:
+        words = attempt.student.split("_")
         attempt.name, attempt.lms_id = receipts.get(attempt.student, ("", attempt.student.removeprefix(title)))
         attempt.student, attempt.keys = attempt.lms_id, (attempt.lms_id,)
+        if not titles:  # a guess, so the roster gets every reading
+            attempt.lms_id, attempt.keys = "", tuple("_".join(words[i:]) for i in range(1, len(words)))
 
 
 def brightspace(part: str, upload: Upload) -> Submission | None:

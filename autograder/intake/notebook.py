@@ -10,6 +10,7 @@ from ..wire import valid_text
 MAX_CELLS = 5000
 MAX_SOURCE_CHARACTERS = 2_000_000
 MAX_SCRIPT_BYTES = 8 << 20
+_COLAB_MAGIC = re.compile(r"(?m)^# Commented out IPython magic.*\n# %%(?:time|capture).*\n((?:#.*\n)*)")
 _NOT_NOTEBOOKS = {
     b"%PDF": "a PDF",
     b"<!doctype html": "a web page",
@@ -99,6 +100,7 @@ def _script_cells(data: bytes) -> list[Cell]:
     text = _tidy(data.decode("utf-8-sig", errors="replace"))
     if "\0" in text:
         raise Unreadable("The file is not Python source in UTF-8. Save it again as UTF-8.")
+    text = _COLAB_MAGIC.sub(lambda match: "\n\n" + re.sub(r"(?m)^# ?", "", match[1]), text)
     return [cell for _, cell in split_script(text)]
 
 

@@ -42,7 +42,8 @@ class Table:
 @lru_cache(maxsize=256)
 def label(text: str) -> str:
     """Letters and digits alone, so that case, spacing and accents typed another way do not matter."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(sign for sign in folded if unicodedata.category(sign)[0] in "LMN")  # M: many scripts' vowels
 
 
 def number(text: str) -> float | None:

@@ -15,7 +15,7 @@ _UNANSWERED = re.compile(rf"\*?{re.escape(PLACEHOLDER.strip('*'))}\*?|YOUR ANSWE
 def find_answer(cells: list[Cell], name: str, prompt: str, handed_out: list[str]) -> str:
     """Whatever is new from the question down to the next handed-out cell. Empty if nothing is."""
     cells = list(map(_plain, cells))
-    label = re.compile(rf"(?im)^[#*_ ]*your answer \({re.escape(name)}\):?[*_]*:?")
+    label = re.compile(rf"(?im)^[#*_ \"]*your answer \({re.escape(name)}\):?[*_]*:?")
     question = _words(prompt)
     ending, last_word = question[-60:], question.rpartition(" ")[2]
     known = {_opening(source) for source in handed_out}
@@ -32,8 +32,8 @@ def find_answer(cells: list[Cell], name: str, prompt: str, handed_out: list[str]
             lines = text[:MAX_CHARACTERS].split("\n")
             if index in asked:  # an answer typed into the question's own cell
                 lines = [line for line in lines if _words(line) not in question]
-            found.append(_UNANSWERED.sub("", label.sub("", "\n".join(lines))).strip())
-    return "\n\n".join(dict.fromkeys(filter(None, found)))[:MAX_CHARACTERS]
+            found += filter(None, [_UNANSWERED.sub("", label.sub("", "\n".join(lines))).strip()])
+    return "\n\n".join(dict.fromkeys(found))[:MAX_CHARACTERS]
 
 
 def _plain(cell: Cell) -> Cell:
@@ -49,7 +49,7 @@ def _from_script(source: str, label: re.Pattern[str]) -> str:
 
 def _ends_the_answer(cell: Cell, known: set[str]) -> bool:
     other_answer = cell.label or re.match(r"[*_ ]*Your answer \(", cell.source)
-    return bool(other_answer or (cell.source.strip() and (_opening(cell.source) in known or not _prose(cell))))
+    return bool(other_answer or (cell.source.strip() and _opening(cell.source) in known))
 
 
 def _prose(cell: Cell) -> str:

@@ -26,6 +26,10 @@ class Handout:
                 kept.append((f"cell {number}", cell.source))
         return Program(self.setup, kept, self.given, self.given_names, self.stubs, [])
 
+    def is_among(self, cells: list[Cell]) -> bool:
+        """Whether these cells hold some of the lesson's own prose."""
+        return not set(self.prose[:-1]).isdisjoint(cell.source for cell in cells)
+
     @cached_property
     def _given(self) -> dict[str, int]:
         return {tidy(source): index for index, source in enumerate(self.given)}

@@ -106,12 +106,18 @@ def _choose_column(table: Table, lms: str, assignment: str, asked: str | None) -
     }
     if lms == "moodle":
         titles = {table.column("Grade") or (_maximum_column(table.rows) or 1) - 1: "Grade"}
+    graded = [row for row in table.rows if _person(table, lms, row).lms_id] if len(titles) == 1 else []
     wanted = label(asked or assignment)
     tests: list[Callable[[int], bool]] = [
         lambda i: label(table.header[i]) == wanted,
         lambda i: label(titles[i]) == wanted,
         lambda i: re.search(rf"{re.escape(wanted)}(?![0-9])", label(titles[i])) is not None,
-        lambda i: not asked,
+        # The only column may still be another assignment's, so it is taken on trust only while it is empty.
+        lambda i: (
+            not asked
+            and len(titles) == 1
+            and (lms == "moodle" or not any(number(row[i]) is not None for row in graded))
+        ),
     ]
     for test in tests:
         if len(found := list(filter(test, titles))) == 1:

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -67,8 +68,10 @@ def _settings(path: Path) -> dict[str, Any]:
 def _gradebook(course: Course) -> Iterator[tuple[Any, Any, dict[str, Any]]]:
     """The gradebook, the assignment in it, and its submissions by student, with their grades loaded."""
     from nbgrader import api
+    from sqlalchemy.exc import SAWarning
     from sqlalchemy.orm import selectinload
 
+    warnings.filterwarnings("ignore", category=SAWarning)  # about nbgrader's own queries
     with api.Gradebook(course.folders.db_url, course.folders.course_id or "default_course") as book:
         try:
             notebook = book.find_notebook(course.name, course.name)

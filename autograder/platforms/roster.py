@@ -1,6 +1,7 @@
 """Matches submissions to the people in a gradebook. Where it is not sure, it says so and matches nobody."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -70,6 +71,7 @@ def _finder(layout: str, book: Gradebook) -> Callable[[Submission], tuple[list[P
     by_id = index(lambda person: [person.lms_id.casefold()])
     by_key = index(lambda person: map(_key, [*person.keys, *(key.partition("@")[0] for key in person.keys)]))
     by_group = index(lambda person: [label(person.group)])
+    by_exact_name = index(lambda person: [label("".join(reversed(person.name.split(","))))])
     by_name = index(lambda person: _spellings(person.name))
 
     def find(submission: Submission) -> tuple[list[Person], bool]:
@@ -82,14 +84,23 @@ def _finder(layout: str, book: Gradebook) -> Callable[[Submission], tuple[list[P
             stranger = layout == "moodle" and any(_is_another(name, person) for person in people)
             return ([] if stranger else people), False
         people = list(dict.fromkeys(person for key in submission.keys for person in by_key.get(_key(key), ())))
-        return people or by_name.get(label(name), []), False
+        exact = by_exact_name.get(label(name)) if layout in ("brightspace", "gradescope", "moodle") else None
+        return people or exact or by_name.get(label(name), []), False
 
     return find
 
 
 def _is_another(name: str, person: Person) -> bool:
     anonymous = label(name) == label(re.sub("[0-9]", "", person.row[0]))
-    return bool(person.name) and not anonymous and not any(text in label(name) for text in _spellings(person.name))
+    return (
+        bool(person.name)
+        and not anonymous
+        and not any(_unaccented(text) in _unaccented(label(name)) for text in _spellings(person.name))
+    )
+
+
+def _unaccented(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
 
 
 def _key(text: str) -> str:

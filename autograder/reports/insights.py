@@ -38,8 +38,10 @@ def pass_rates(results: list[Result]) -> list[tuple[str, str, bool, float]]:
 def concerns(result: Result) -> list[tuple[str, str]]:
     """Why the instructor should look at this submission: a kind, and the detail."""
     found = []
-    if result.status != "graded":
-        found.append((result.status.replace("_", " "), result.reason))
+    if result.status != "graded" or result.reason:
+        earlier = [record.name for record in result.files if record.fate == "superseded" and result.score is None]
+        detail = result.reason + f" An earlier attempt has {', '.join(earlier[:3])}." * bool(earlier)
+        found.append(("another assignment?" if result.status == "graded" else result.status.replace("_", " "), detail))
     troubles = [(note.problem, note.where) for note in result.notes]
     for exercise in result.exercises:
         if exercise.feedback:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,15 +22,15 @@ ANSWER_SHOWN = 2000
 class MarksFile:
     table: Table | None = None
     marks: dict[str, Marks] = field(default_factory=dict)
-    answers: dict[tuple[str, str], str] = field(default_factory=dict)  # as they stood when they were marked
+    answers: dict[tuple[str, str], str] = field(default_factory=dict)  # as the file shows them
     problems: dict[str, str] = field(default_factory=dict)
 
     def changed_answers(self, row: str, result: Result) -> list[str]:
         return [
             answer.name
             for answer in result.written
-            if (row, answer.name) in self.answers
-            and label(self.answers[row, answer.name]) != label(answer.text[:ANSWER_SHOWN])
+            if (shown := self.answers.get((row, answer.name))) is not None
+            and _gist(shown) != _gist(answer.text[:ANSWER_SHOWN])
         ]
 
 
@@ -48,7 +49,11 @@ def read_marks(path: Path, assignment: Assignment, students: set[str]) -> MarksF
     found = MarksFile(table)
     loosely: dict[str, list[str]] = {}
     for student in students:
-        loosely.setdefault(_loose(student), []).append(student)
+        for spelling in {
+            _loose(student),
+            _loose(student.encode("cp1252", "replace").decode("cp1252")),
+        }:  # Excel's "CSV"
+            loosely.setdefault(spelling, []).append(student)
     for line, row in zip(table.lines, table.rows, strict=True):
         if list(map(label, row)) == list(map(label, table.header)):
             continue
@@ -61,10 +66,12 @@ def read_marks(path: Path, assignment: Assignment, students: set[str]) -> MarksF
         if marks != Marks() or student not in found.marks:
             found.marks[student] = marks
         if marks != Marks() and student not in students:
-            found.problems[typed] = f"Line {line} of marks.csv has marks, but no submission has this name."
-        for name in marks.scores:
-            if table.column(f"{name} answer") is not None:
-                found.answers[student, name] = table.cell(row, f"{name} answer")
+            found.problems[typed] = (
+                f"Line {line} of marks.csv has marks, but no submission has this name. Was it saved as CSV UTF-8?"
+            )
+        for name in (q.name for q in assignment.questions if table.column(f"{q.name} answer") is not None):
+            if (shown := table.cell(row, f"{name} answer")) or name not in marks.scores:
+                found.answers[student, name] = shown
     return found
 
 
@@ -117,3 +124,8 @@ def _read_row(table: Table, row: list[str], line: int, assignment: Assignment) -
 def _loose(student: str) -> str:
     """A spreadsheet drops leading zeros, and may keep or drop the apostrophe that made a name text."""
     return unicodedata.normalize("NFKC", student).strip().casefold().lstrip("'0")
+
+
+def _gist(answer: str) -> str:
+    """What survives any spreadsheet."""
+    return re.sub("[^a-z0-9]", "", answer.lower()) or label(answer)

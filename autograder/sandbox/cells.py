@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 MAGICS_THAT_RUN_CODE = {"time", "timeit", "capture", "prun", "debug", "memit", "python", "python3"}
@@ -14,11 +14,14 @@ _MAY_START_A_STATEMENT = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|
 def statements(source: str) -> Iterator[ast.stmt | SyntaxError]:
     """Yield each top-level statement, or the error that stands in its place."""
     try:
-        body = ast.parse(source).body
+        found: Iterable[ast.stmt | SyntaxError] = ast.parse(source).body
     except SyntaxError:
-        yield from _salvage(source)
-    else:
-        yield from body
+        found = _salvage(source)
+    for node in found:
+        if isinstance(node, ast.Import):  # one missing package should not cost the others on its line
+            yield from (ast.copy_location(ast.Import([name]), name) for name in node.names)
+        else:
+            yield node
 
 
 def _salvage(source: str) -> Iterator[ast.stmt | SyntaxError]:
@@ -67,6 +70,8 @@ def _first_statements(pieces: list[str]) -> tuple[int, ast.Module | SyntaxError]
         try:
             return taken, ast.parse(_translate(text) if taken == 1 else text)
         except SyntaxError as error:
+            if "unicodeescape" in error.msg and text.startswith('"""'):  # prose with LaTeX, as Colab exports it
+                return taken, ast.Module([], [])
             errors.append(error)
             if not (text.startswith("@") or re.search("never closed|unterminated|EOF", error.msg)):
                 break
@@ -80,6 +85,8 @@ class Shell:
         self._namespace = namespace
 
     def run_line_magic(self, name: str, line: str) -> object:
+        if name == "pylab":
+            exec("from pylab import *; import numpy, matplotlib", self._namespace)
         if name not in ("time", "prun"):
             return None
         is_expression = isinstance(ast.parse(line).body[-1], ast.Expr) and ";" not in line

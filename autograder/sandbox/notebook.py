@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import builtins
 import dis
 import linecache
 import re
@@ -87,6 +88,7 @@ class Notebook:
         self._stand_in_for_missing_answers()
         self._retry()
         self._stand_in_for_missing_answers()
+        self._unshadow_builtins()
         refresh_defaults(self.namespace, self.program.stubs)
         # A failed definition comes first, so that a long list of other errors cannot crowd it out.
         notes = [[self._exercise_of(failure), failure.error, failure.where] for failure in self.failures]
@@ -163,12 +165,16 @@ class Notebook:
         return None
 
     def _keep_answers(self, source: str) -> None:
-        """A stub never replaces an answer, nor is it captured as a default while one may yet follow."""
+        """No stub or scratch value replaces an answer, nor is a stub captured as a default while one may follow."""
         for name in self.program.stubs:
             value = self.namespace.get(name, _NOTHING)
-            if value is _NOTHING or value is self.stubs_seen.get(name):
+            earlier: Any = self.answers.get(name, _NOTHING)
+            if value is earlier:
                 continue
-            if value is self.answers.get(name, _NOTHING):
+            if callable(earlier) and (not callable(value) or type(value) is earlier):  # sigmoid = sigmoid(z)
+                self.namespace[name] = earlier
+                continue
+            if value is _NOTHING or value is self.stubs_seen.get(name):
                 continue
             if not stubs.is_stub(value, self.stub_marks):
                 self.answers[name] = value
@@ -201,6 +207,14 @@ class Notebook:
             for failure in self.failures:
                 if name in failure.held:
                     failure.held[name] = self.namespace[name]
+
+    def _unshadow_builtins(self) -> None:
+        """A scratch line such as `sum = 0` should not break an answer above it that calls sum()."""
+        for name in self.namespace.keys() & vars(builtins).keys():
+            if name[0] != "_" and not callable(self.namespace[name]) and name not in self.program.stubs:
+                uses = set(re.findall(rf"(?<![.\w]){name}\b(\(?)", "\n".join(self.excerpts.values())))
+                if uses == {"("}:
+                    del self.namespace[name]
 
     def _worth_retrying(self, failure: _Failure) -> bool:
         superseded = any(self.namespace.get(name, _NOTHING) is not held for name, held in failure.held.items())

@@ -102,12 +102,12 @@ def collapse(weights, biases):
 # %%
 if ready("collapse"):
     dice = np.random.RandomState(1)
-    W1, W2, W3 = dice.randn(8, 1), dice.randn(8, 8), dice.randn(1, 8)
-    b1, b2, b3 = dice.randn(8, 1), dice.randn(8, 1), dice.randn(1, 1)
+    M1, M2, M3 = dice.randn(8, 1), dice.randn(8, 8), dice.randn(1, 8)
+    c1, c2, c3 = dice.randn(8, 1), dice.randn(8, 1), dice.randn(1, 1)
     row = np.linspace(-3, 3, 201).reshape(1, -1)
-    straight = W3 @ (W2 @ (W1 @ row + b1) + b2) + b3
-    bent = W3 @ (W2 @ (W1 @ row + b1).clip(0) + b2).clip(0) + b3
-    slope, offset = collapse([W1, W2, W3], [b1, b2, b3])
+    straight = M3 @ (M2 @ (M1 @ row + c1) + c2) + c3
+    bent = M3 @ (M2 @ (M1 @ row + c1).clip(0) + c2).clip(0) + c3
+    slope, offset = collapse([M1, M2, M3], [c1, c2, c3])
 
     fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3), layout="constrained")
     left.plot(row[0], straight[0], linewidth=6, alpha=0.4, label="three layers")
