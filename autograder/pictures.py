@@ -48,7 +48,9 @@ def curves(x: Any, got: Any, expected: Any) -> Picture | None:
 def _plot(x: Any, got: Any, expected: Any, scale: str) -> Picture:
     reach = np.ptp(expected) or 1
     drawn = ~np.isnan(got)
-    got = got.clip(expected.min() - reach, expected.max() + reach)
+    unclipped, got = got, got.clip(expected.min() - reach, expected.max() + reach)
+    if (in_view := got == unclipped).any():  # the curve leaves the picture, and must not seem to level off there
+        drawn &= np.convolve(in_view, [1, 1, 1])[1:-1] > 0
     low, high = min(expected.min(), got[drawn].min()), max(expected.max(), got[drawn].max())
     left, right, top, bottom = 56, WIDTH - 20, 36, HEIGHT - 34
     across = np.interp(x, (x.min(), x.max()), (left, right))

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from autograder.judge.assignment import Tolerance
 from autograder.judge.compare import difference
+from autograder.pictures import WRONG, curves
 
 ONES = np.ones((2, 1))
 
@@ -38,3 +39,9 @@ def test_the_tolerance_is_the_one_that_students_are_told(expected, sign):
     allowed = sign * (1e-12 + 1e-9 * abs(expected))
     assert not difference(expected + 0.99 * allowed, expected, Tolerance())
     assert difference(expected + 1.01 * allowed, expected, Tolerance())
+
+
+def test_a_curve_that_leaves_the_picture_ends_at_its_edge():
+    x = np.arange(11.0)
+    [yours, _] = [shape for shape in curves(x, x**3, x).shapes if shape.color == WRONG and shape.kind == "line"]
+    assert len(yours.points.split()) == 4  # 0, 1 and 8 are in view, and 27 is the way out

@@ -97,11 +97,13 @@ def _line_up(got: Any, expected: Any, label: str, parts: Sequence[str]) -> Itera
 def describe(value: Any, depth: int = 0) -> str:
     """A short spelling of a value: in full if it is small, else by its shape."""
     if isinstance(value, np.ndarray):
+        kind = f", {value.dtype}" * (value.dtype == np.float32)
         if depth or not 0 < value.size <= MAX_ENTRIES_SHOWN:
-            return f"<{' × '.join(map(str, value.shape))} array>"
-        return f"array({value.tolist()})" if value.dtype.kind != "f" else f"array({_rounded(value.tolist())})"
+            return f"<{' × '.join(map(str, value.shape))} array{kind}>"
+        return f"array({value.tolist()})" if value.dtype.kind != "f" else f"array({_rounded(value.tolist())}{kind})"
     if isinstance(value, (list, tuple)):
-        items = [describe(item, depth + 1) for item in value[:MAX_ENTRIES_SHOWN]] if depth < 2 else []
+        tiny = len(value) <= 2 and all(isinstance(item, np.ndarray) and item.size <= 4 for item in value)
+        items = [describe(item, 0 if tiny else depth + 1) for item in value[:MAX_ENTRIES_SHOWN]] if depth < 2 else []
         text = ", ".join(items + ["..."] * (len(value) > len(items)))
         return f"[{text}]" if isinstance(value, list) else f"({text})"
     if isinstance(value, Named):
