@@ -1,5 +1,6 @@
 """The `autograder` command."""
 
+import gc
 import os
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,7 @@ class Commands(click.Group):
 def main() -> None:
     """Build and grade notebook assignments. An ASSIGNMENT is a folder such as solutions/forward_pass."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores are for submissions
+    gc.set_threshold(20_000)  # results are many small objects that live on, so frequent collection finds nothing
     os.environ["MPLBACKEND"] = "agg"
 
 

@@ -79,7 +79,7 @@ def _results(
         else:
             to_grade.append(submission)
     tally.graded = len(to_grade)
-    launcher = partial(open_launcher, source, options.sandboxed, [options.submissions, options.out])
+    launcher = partial(open_launcher, source, options.sandboxed, [options.submissions, options.out], len(to_grade))
     with closing(regrade.grade_all(source, to_grade, conditions, launcher, options.jobs or cores())) as graded:
         for result in graded:
             charts.get_ready()

@@ -40,6 +40,7 @@ class Answerer:
         self.namespace = namespace
         self.exercises = list(stub_sources)
         self.stub_marks = stubs.fingerprints(*stub_sources.values())
+        self.started: set[str] = set()
         self.objects: dict[str, object] = {}
         self.output = Discard()
         self.text_output = self.output.as_text()
@@ -59,8 +60,9 @@ class Answerer:
         target = self.namespace.get(request.name, Absent(request.name))
         if isinstance(target, Absent):
             return Outcome("undefined")
-        if stubs.is_stub(target, self.stub_marks):
+        if request.name not in self.started and stubs.is_stub(target, self.stub_marks):
             return Outcome("unstarted")
+        self.started.add(request.name)
         faults: list[str] = []
         self.output.used = False
         arguments = {**{str(i): value for i, value in enumerate(request.args)}, **request.kwargs}

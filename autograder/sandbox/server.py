@@ -60,6 +60,7 @@ def _accept(descriptor: int, keep: Callable[[socket.socket], None]) -> None:
     """Give each judge that sends a socket its own keeper, until no judge is left."""
     gc.collect()
     gc.freeze()  # a collection would write to, and so copy, every page
+    gc.set_threshold(20_000)
     door = socket.socket(fileno=descriptor)
 
     def become_keeper(judge: int) -> None:
