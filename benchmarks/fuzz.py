@@ -53,7 +53,7 @@ def fuzz_names(data):
     names = set(data.decode(errors="replace").split("\n"))
     with suppress(UserError):
         download = layouts.sort_download([Upload(name, Path("absent")) for name in sorted(names)], "hw")
-        placed = [file.name for each in download.submissions for file in (*each.uploads, *each.set_aside)]
+        placed = [name for each in download.submissions for name in each.file_names()]
         assert sorted(placed + [record.name for record in download.skipped]) == sorted(names)
 
 

@@ -127,7 +127,7 @@ def test_each_layout_is_recognised_and_every_file_accounted_for(tmp_path, layout
     download = sort(tmp_path, names, zipped)
     assert download.layout == layout
     assert {each.student: len(each.uploads) for each in download.submissions} == expected
-    placed = [file.name for each in download.submissions for file in (*each.uploads, *each.set_aside)]
+    placed = [name for each in download.submissions for name in each.file_names()]
     assert {*placed, *(record.name for record in download.skipped)} == set(names)
 
 
@@ -183,7 +183,7 @@ def test_no_name_loses_a_file_or_doubles_a_student(names):
         download = sort_download([Upload(name, Path("absent")) for name in sorted(names)], "forward_pass")
     except UserError:
         return
-    placed = [file.name for each in download.submissions for file in (*each.uploads, *each.set_aside)]
+    placed = [name for each in download.submissions for name in each.file_names()]
     assert sorted(placed + [record.name for record in download.skipped]) == sorted(names)
     assert len({each.student for each in download.submissions}) == len(download.submissions)
 

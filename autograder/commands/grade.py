@@ -12,10 +12,9 @@ from ..errors import UserError
 from ..intake.layouts import TITLES
 from ..intake.submissions import Submission
 from ..judge.grading import ungraded
-from ..judge.result import Result
+from ..judge.result import Result, counted
 from ..reports import charts
 from ..reports.folder import Output, claimed, file_stems
-from ..reports.fragments import counted
 from ..supervisor.batch import cores
 from . import regrade, summary
 from .classroom import Classroom, Options, gather

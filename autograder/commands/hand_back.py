@@ -4,14 +4,13 @@ import json
 
 from ..authoring.support import make_zip
 from ..files import write_whole
-from ..judge.result import Result
+from ..judge.result import Result, counted
 from ..judge.submission import pick_work
 from ..platforms import nbgrader_course
 from ..platforms.gradebooks import filled_in
 from ..platforms.nbgrader_autograded import write_autograded
 from ..reports import insights
 from ..reports.folder import Output
-from ..reports.fragments import counted
 from ..reports.marks import add_rows
 from ..reports.report import write_report
 from .classroom import UNKNOWN, Classroom, Options

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import click
 
-from ..judge.result import Result
-from ..reports.fragments import counted, points
+from ..judge.result import Result, counted
+from ..reports.fragments import points
 
 MAX_MOVES_LISTED = 8
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..wire import Named, Opaque
 from .assignment import Tolerance
+from .result import counted
 
 _NUMBERS = (bool, int, float, complex)
 MAX_ENTRIES_SHOWN = 8
@@ -25,7 +26,7 @@ class Difference(NamedTuple):
         if self.kind == "type":
             return f"{label} is {_kind(got)}, but should be {_kind(expected)}."
         if self.kind == "length":
-            return f"{label} has {_count(len(got))}, but should have {len(expected)}."
+            return f"{label} has {counted(len(got), 'item')}, but should have {len(expected)}."
         if self.kind == "shape":
             return f"{label} has shape {np.shape(got)}, but should have shape {np.shape(expected)}."
         if self.wrong is None:
@@ -121,14 +122,10 @@ def _kind(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"a NumPy array of shape {value.shape}"
     if isinstance(value, (list, tuple)):
-        return f"a {type(value).__name__} of {_count(len(value))}"
+        return f"a {type(value).__name__} of {counted(len(value), 'item')}"
     if isinstance(value, _NUMBERS):
         return "a single number"
     return describe(value) if value is None or isinstance(value, Opaque) else f"a {type(value).__name__}"
-
-
-def _count(items: int) -> str:
-    return f"{items} item{'s' * (items != 1)}"
 
 
 def _tell_apart(got: Any, expected: Any) -> tuple[str, str]:

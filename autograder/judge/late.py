@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
-from .result import Lateness
+from .result import Lateness, counted
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,6 @@ def lateness(policy: LatePolicy, submitted: datetime, due: datetime) -> Lateness
     return days_late(policy, math.ceil(overdue / timedelta(days=1)))
 
 
-def days_late(policy: LatePolicy, days: int, note: str = "") -> Lateness:
+def days_late(policy: LatePolicy, days: int) -> Lateness:
     percent = min(days * policy.percent_per_day, policy.max_percent)
-    return Lateness(
-        percent, note or f"Handed in {days} day{'s' * (days != 1)} late: {percent:g}% of the score is taken off."
-    )
+    return Lateness(percent, f"Handed in {counted(days, 'day')} late: {percent:g}% of the score is taken off.")

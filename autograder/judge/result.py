@@ -96,3 +96,7 @@ class Result:
 
 def total(points: list[float]) -> float:
     return round(sum(points), 6)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -21,10 +21,6 @@ def points(value: float) -> str:
     return f"{value:.10g}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def summary(result: ExerciseResult) -> str:
     if not result.started:
         return "not started yet"
