@@ -1,6 +1,25 @@
 """The exceptions that cross between layers."""
 
-from typing import Any
+from typing import Any, Literal
+
+FailureKind = Literal[
+    "undefined",  # no call could be made
+    "unstarted",
+    "raised",  # the call did not finish
+    "timeout",
+    "memory",
+    "crashed",
+    "nothing",  # its result is wrong
+    "type",
+    "length",
+    "shape",
+    "values",
+    "changed",  # its result is right, but it has a side effect
+    "unstable",
+    "claim",  # an assertion of the check's own
+    "unusable",  # the check tripped over the result
+    "reference",  # the reference has no result for this call
+]
 
 
 class UserError(Exception):
@@ -21,7 +40,7 @@ class AuthorError(UserError):
 class Failure(Exception):
     """Ends a check that did not pass. The text is worked out only if somebody will see it."""
 
-    def __init__(self, kind: str, problem: object, call: Any) -> None:
+    def __init__(self, kind: FailureKind, problem: object, call: Any) -> None:
         self.kind, self.problem, self.call = kind, problem, call
 
     def __str__(self) -> str:

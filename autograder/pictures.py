@@ -24,7 +24,13 @@ class Picture:
     caption: str  # also what a screen reader says, so it must tell what the picture shows
     shapes: list[Shape] = field(default_factory=list)
 
-    def line(self, points: Iterable[tuple[float, float]], color: str, width: float = 1, dashed: bool = False) -> None:
+    def line(
+        self,
+        points: Iterable[tuple[float, float]],
+        color: str,
+        width: float = 1,
+        dashed: bool = False,
+    ) -> None:
         spelt = " ".join([f"{x:.0f},{y:.1f}" for x, y in points])
         self.shapes.append(Shape("dashed" if dashed else "line", spelt, color, width))
 
@@ -39,8 +45,14 @@ def curves(x: Any, got: Any, expected: Any) -> Picture | None:
     """The student's curve over the expected one, on a log scale if only that shows the gap. None if neither does."""
     with np.errstate(all="ignore"):
         got = np.real(got).astype(float)
-        for scale, heights in (("{:.3g}", (got, expected)), ("1e{:.0f}", (np.log10(got), np.log10(expected)))):
-            if np.isfinite(heights[1]).all() and (abs(heights[0] - heights[1]) > 0.04 * np.ptp(heights[1])).any():
+        for scale, heights in (
+            ("{:.3g}", (got, expected)),
+            ("1e{:.0f}", (np.log10(got), np.log10(expected))),
+        ):
+            if (
+                np.isfinite(heights[1]).all()
+                and (abs(heights[0] - heights[1]) > 0.04 * np.ptp(heights[1])).any()
+            ):
                 return _plot(x, *heights, scale)
     return None
 
@@ -49,7 +61,9 @@ def _plot(x: Any, got: Any, expected: Any, scale: str) -> Picture:
     reach = np.ptp(expected) or 1
     drawn = ~np.isnan(got)
     unclipped, got = got, got.clip(expected.min() - reach, expected.max() + reach)
-    if (in_view := got == unclipped).any():  # the curve leaves the picture, and must not seem to level off there
+    if (
+        in_view := got == unclipped
+    ).any():  # the curve leaves the picture, and must not seem to level off there
         drawn &= np.convolve(in_view, [1, 1, 1])[1:-1] > 0
     low, high = min(expected.min(), got[drawn].min()), max(expected.max(), got[drawn].max())
     left, right, top, bottom = 56, WIDTH - 20, 36, HEIGHT - 34
@@ -62,11 +76,20 @@ def _plot(x: Any, got: Any, expected: Any, scale: str) -> Picture:
     picture.line([(left, top), (left, bottom + 6), (right, bottom + 6)], FAINT)
     for value, height in ((low, bottom), (high, top)):
         picture.text(28, height, scale.format(round(value, 3) + 0))
-    for value, position in ((x.min(), left), ((x.min() + x.max()) / 2, (left + right) / 2), (x.max(), right)):
+    for value, position in (
+        (x.min(), left),
+        ((x.min() + x.max()) / 2, (left + right) / 2),
+        (x.max(), right),
+    ):
         picture.text(position, bottom + 20, f"{value:.3g}")
-    for name, values, shown, color, key in (("expected", expected, ..., RIGHT, 90), ("yours", got, drawn, WRONG, 230)):
+    for name, values, shown, color, key in (
+        ("expected", expected, ..., RIGHT, 90),
+        ("yours", got, drawn, WRONG, 230),
+    ):
         heights = np.interp(values[shown], (low, high), (bottom, top))
-        picture.line(zip(across[shown].tolist(), heights.tolist(), strict=True), color, 2.5, color == RIGHT)
+        picture.line(
+            zip(across[shown].tolist(), heights.tolist(), strict=True), color, 2.5, color == RIGHT
+        )
         picture.line([(key, 15), (key + 28, 15)], color, 2.5, color == RIGHT)
         picture.text(key + 62, 15, name, color)
     return picture

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
-from autograder.authoring.build import write_files
-from autograder.authoring.simulate import notebook_bytes, simulate
+from autograder.authoring.simulate import saved_outputs, simulate
+from autograder.files import write_files
 
 SOLUTIONS = Path(__file__).resolve().parent.parent / "solutions"
 FORWARD_PASS = SOLUTIONS / "forward_pass"
@@ -37,8 +37,9 @@ def peak_megabytes(*command):
 
 
 def write_class(source, folder, size, seed):
+    outputs = saved_outputs(source)
     students = list(simulate(source, size, seed))
-    write_files(folder, {f"s{student.number:05}.ipynb": notebook_bytes(student.cells(source)) for student in students})
+    write_files(folder, {f"s{student.number:05}.ipynb": student.notebook(source, outputs) for student in students})
     return students
 
 

@@ -10,9 +10,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.authoring.build import write_files
-from autograder.authoring.simulate import notebook_bytes, simulate
-from autograder.authoring.source import load
+from autograder.assignment.source import load
+from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.simulate import simulate
+from autograder.files import write_files
 
 from . import platforms
 from .common import FORWARD_PASS, SOLUTIONS, peak_megabytes, seconds, write_class

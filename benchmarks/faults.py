@@ -8,11 +8,11 @@ import textwrap
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from autograder.authoring.build import write_files
-from autograder.authoring.simulate import notebook_bytes
-from autograder.authoring.source import load
-from autograder.intake.notebook import Cell
-from autograder.supervisor.batch import cores
+from autograder.assignment.source import load
+from autograder.authoring.notebooks import notebook_bytes
+from autograder.files import write_files
+from autograder.intake.cells import Cell
+from autograder.runners.pool import cores
 
 from .common import FORWARD_PASS, peak_megabytes, seconds, write_class
 

@@ -9,17 +9,17 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["autograder"]):
-    from autograder import wire
-    from autograder.authoring.simulate import notebook_bytes
-    from autograder.authoring.support import make_zip
+    from autograder.authoring.notebooks import notebook_bytes
     from autograder.errors import UserError
+    from autograder.files import make_zip
     from autograder.intake import layouts, work, written
-    from autograder.intake.notebook import Cell
+    from autograder.intake.cells import Cell
     from autograder.intake.uploads import Upload
-    from autograder.judge import call, compare
-    from autograder.judge.assignment import Tolerance
+    from autograder.sandbox import messages
+    from autograder.values import compare
+    from autograder.values.adapters import Named, Tolerance, describe
 
-VALUE = [np.ones((2, 1)), ({"a": 1.5, 2: {None}}, 1j, "text", wire.Named("relu"))]
+VALUE = [np.ones((2, 1)), ({"a": 1.5, 2: {None}}, 1j, "text", Named("relu"))]
 NOTEBOOK = notebook_bytes(
     [Cell("markdown", "Why?"), Cell("markdown", "**Your answer (q):** so", "q"), Cell("code", "x")]
 )
@@ -32,10 +32,11 @@ NAMES = (
 
 def fuzz_wire(data):
     """Whatever a child sends can be read, compared and described."""
-    value = call.read_outcome(data).value
+    value = messages.read_outcome(data).value
+    messages.read_report(data)
     for expected in (VALUE, VALUE[0], VALUE[1][0], 1.0):
         str(compare.difference(value, expected, Tolerance())).encode()
-    (compare.describe(value) + compare.fingerprint(value)).encode()
+    (describe(value) + compare.fingerprint(value)).encode()
 
 
 def fuzz_notebook(data):
@@ -60,7 +61,7 @@ def fuzz_names(data):
 TARGETS = {
     "wire": (
         fuzz_wire,
-        [wire.encode_record(wire.Outcome("returned", value)) for value in (VALUE, VALUE[0], VALUE[1][0])],
+        [messages.encode(messages.Outcome("returned", value)) for value in (VALUE, VALUE[0], VALUE[1][0])],
     ),
     "notebook": (fuzz_notebook, [NOTEBOOK, make_zip({"a.ipynb": NOTEBOOK}), b"# %% [markdown]\n# Why?\n# %%\nx"]),
     "names": (fuzz_names, [names.encode() for names in NAMES]),

@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.authoring.simulate import notebook_bytes
-from autograder.authoring.source import load
-from autograder.intake.notebook import Cell
+from autograder.assignment.source import load
+from autograder.authoring.notebooks import notebook_bytes
+from autograder.intake.cells import Cell
 
 from .common import FORWARD_PASS, NO_LANDLOCK, seconds
 from .platforms import gradescope_root

@@ -1,15 +1,20 @@
 """Drives the real nbgrader and otter, and lays out Gradescope's folder. Tests and benchmarks share these."""
 
 import csv
+import io
 import json
 import re
 import shutil
+import tempfile
+import zipfile
+from functools import cache
+from pathlib import Path
 
 import nbformat
 
-from autograder.authoring.build import write_files
-from autograder.authoring.source import load
-from autograder.platforms import gradescope_zip
+from autograder.assignment.source import load
+from autograder.files import write_files
+from autograder.platforms.gradescope.export import export
 
 from .common import seconds
 
@@ -67,10 +72,15 @@ def otter_score(results):
     return round(sum(test.get("score", 0) for test in results["tests"]), 6)
 
 
+@cache
+def gradescope_upload(assignment):
+    with tempfile.TemporaryDirectory() as scratch:
+        export(load(assignment), Path(scratch, "upload.zip"))
+        return Path(scratch, "upload.zip").read_bytes()
+
+
 def gradescope_root(assignment, root, files, metadata=None):
-    gradescope_zip.export(load(assignment), root / "upload.zip")
-    shutil.unpack_archive(root / "upload.zip", root / "source")
-    (root / "upload.zip").unlink()
+    zipfile.ZipFile(io.BytesIO(gradescope_upload(assignment))).extractall(root / "source")
     shutil.copy(root / "source" / "run_autograder", root)
     for name in ("submission", "results"):
         (root / name).mkdir(exist_ok=True)

@@ -6,8 +6,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from autograder.authoring.source import load
-from autograder.supervisor.batch import cores
+from autograder.assignment.source import load
+from autograder.runners.pool import cores
 
 from . import platforms
 from .common import SOLUTIONS, seconds

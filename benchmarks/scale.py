@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from autograder.authoring.source import load
+from autograder.assignment.source import load
 
 from .common import FORWARD_PASS, peak_megabytes, seconds, write_class
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
+from autograder.assignment.source import load
 from autograder.authoring.simulate import simulate
-from autograder.authoring.source import load
-from autograder.supervisor.batch import cores
+from autograder.runners.pool import cores
 
 from . import platforms
 from .common import FORWARD_PASS, peak_megabytes, seconds, write_class

@@ -1,18 +1,18 @@
-import dataclasses
 import os
 import shutil
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cache
 
 import pytest
 from helpers import FORWARD_PASS, ROOT
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from autograder.authoring.source import load
-from autograder.commands.launchers import open_launcher
+from autograder.assignment.source import load
 from autograder.judge.grading import grade_cells
-from autograder.supervisor.limits import Limits
+from autograder.judge.opening import open_judge
+from autograder.runners.limits import Limits
 
 os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -25,16 +25,23 @@ def source():
 
 
 @pytest.fixture(scope="session")
-def sandbox(source):
-    with closing(open_launcher(source, sandboxed=True)) as launcher:
-        yield launcher
+def judge(source):
+    """In the real sandbox, with limits short enough to test hangs."""
+    with closing(open_judge(source, sandboxed=True)) as opened:
+        opened.assignment.limits = Limits(call_seconds=0.5, statement_seconds=1)
+        yield opened
 
 
 @pytest.fixture(scope="session")
-def grade(source, sandbox):
-    """Grades cells in the real sandbox, with limits short enough to test hangs."""
-    assignment = dataclasses.replace(source.assignment, limits=Limits(call_seconds=0.5, statement_seconds=1))
-    return lambda cells: grade_cells(assignment, sandbox, "ada", cells)
+def grade(judge):
+    return lambda cells: grade_cells(judge, "ada", cells)
+
+
+@pytest.fixture(scope="session")
+def judge_of():
+    """One judge for each assignment's folder, which must not change afterwards."""
+    with ExitStack() as judges:
+        yield cache(lambda folder: judges.enter_context(closing(open_judge(load(folder), True))))
 
 
 @pytest.fixture(scope="session")

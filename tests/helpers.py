@@ -4,11 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 from nbclient import NotebookClient
 
-from autograder.authoring.notebooks import new_notebook
-from autograder.authoring.simulate import notebook_bytes
-from autograder.intake.notebook import Cell
+from autograder.authoring.notebooks import notebook_bytes
+from autograder.intake.cells import Cell
 
 ROOT = Path(__file__).resolve().parent.parent
 FORWARD_PASS = ROOT / "solutions" / "forward_pass"
@@ -18,7 +18,7 @@ FULL = {"relu": 4, "sigmoid": 6, "forward_pass": 10}
 
 def autograder(*words, cwd=ROOT, ok=True, prefix=(), **options):
     command = [*prefix, sys.executable, "-m", "autograder", *map(str, words)]
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=300, **options)
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600, **options)
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done.stdout + done.stderr
@@ -69,7 +69,7 @@ def edit(path, old, new):
 
 def run_in_kernel(cells, folder):
     """Each code cell's outputs, from a real kernel."""
-    notebook = new_notebook(cells)
+    notebook = nbformat.reads(notebook_bytes(cells).decode(), 4)
     NotebookClient(notebook, timeout=120, allow_errors=True).execute(cwd=str(folder))
     return [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
 

@@ -3,18 +3,19 @@
 import re
 import subprocess
 import sys
+from contextlib import closing
 
 import jupytext
 import pytest
 from helpers import ROOT, autograder, code, edit, mistake, run_in_kernel, save, scores, stored, work
 
-from autograder.authoring.build import release_files
+from autograder.assignment.source import load
 from autograder.authoring.recording import make_bundle
-from autograder.authoring.source import load
-from autograder.commands.launchers import open_launcher
+from autograder.authoring.release import proved_release
 from autograder.errors import UserError
-from autograder.intake.notebook import read_cells
+from autograder.intake.cells import read_cells
 from autograder.judge.grading import grade_cells
+from autograder.judge.opening import open_judge
 
 
 @pytest.fixture
@@ -30,9 +31,11 @@ def example(tmp_path):
 
 @pytest.fixture
 def grade_example(example):
-    launcher = open_launcher(load(example), sandboxed=True)
-    yield lambda **answers: grade_cells((source := load(example)).assignment, launcher, "ada", work(source, **answers))
-    launcher.close()
+    def grade(**answers):
+        with closing(open_judge(source := load(example), sandboxed=True)) as judge:
+            return grade_cells(judge, "ada", work(source, **answers))
+
+    return grade
 
 
 def test_the_docs_examples_build_verify_and_demo(example, tmp_path):
@@ -106,7 +109,7 @@ def test_tolerances_are_the_assignments_own(example, grade_example):
 def test_an_authors_error_comes_with_its_file_and_line(example, file, old, new, complaint):
     edit(example / file, old, new)
     with pytest.raises(UserError, match=complaint) as caught:
-        release_files(load(example))
+        proved_release(load(example))
     line = next(
         number for number, text in enumerate((example / file).read_text().split("\n"), 1) if new.split("\n")[0] in text
     )
@@ -121,7 +124,7 @@ def test_a_public_check_that_restates_the_solution_is_a_leak(example):
         "    v = np.ones(2)\n    same = np.nanmax(v, axis=0) - np.nanmin(v, axis=0)\n    spread.agrees_on(",
     )
     with pytest.raises(UserError, match="would leak, with other names"):
-        release_files(load(example))
+        proved_release(load(example))
 
 
 def test_an_unguarded_cell_stops_the_build(example):
@@ -142,7 +145,7 @@ def test_a_check_reads_data_files_and_every_marker_of_a_figure(example, grade_ex
 def test_a_result_that_cannot_travel_is_never_compared(example):
     edit(example / "lesson.py", "values.max() - values.min()", "iter([values.max()])")
     with pytest.raises(UserError, match="list_iterator object, an unsupported type"):
-        load(example)
+        proved_release(load(example))
 
 
 @pytest.mark.parametrize("options", [[], ["--notebook"]])
@@ -184,14 +187,15 @@ def test_pytest_gives_the_verdicts_that_grade_gives(source, editable, tmp_path):
 def test_a_variables_value_stays_out_of_the_handout(example):
     edit(example / "lesson.py", "[1, 2, 9]", "[1, 2, 98765]")
     edit(example / "mistakes.py", "[1, 2, 3]", "[1, 98765, 98765]")
-    assert "98765" not in str(make_bundle(load(example)))
+    with closing(open_judge(source := load(example), sandboxed=True)) as judge:
+        assert "98765" not in str(make_bundle(source, judge))
 
 
-def test_a_legend_is_tied_to_the_curves_by_their_look(sandbox):
+def test_a_legend_is_tied_to_the_curves_by_their_look(judge_of):
     source = load(ROOT / "solutions" / "depth_and_outputs")
     drawing = "def plot_classes(x, p, names):\n    plt.plot(x, p.T); plt.xlabel('s'); plt.ylabel('p'); plt.legend({})"
     right, wrong = (
-        grade_cells(source.assignment, sandbox, "ada", work(source, plot_classes=drawing.format(names))).score
+        grade_cells(judge_of(source.folder), "ada", work(source, plot_classes=drawing.format(names))).score
         for names in ("names", "names[::-1]")
     )
     assert right == 20 > wrong

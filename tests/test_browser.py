@@ -4,7 +4,7 @@ from helpers import mistake, save, solution, work
 from lab import jupyter_lab
 from playwright.sync_api import expect
 
-from autograder.intake.notebook import read_cells
+from autograder.intake.cells import read_cells
 from autograder.reports.pages import feedback_page
 
 

@@ -11,8 +11,8 @@ import nbformat
 import pytest
 from helpers import ASSIGNMENTS, ROOT, autograder, edit
 
-from autograder.authoring.build import release_files
-from autograder.authoring.source import load
+from autograder.assignment.source import load
+from autograder.authoring.release import proved_release
 from autograder.errors import AuthorError
 
 
@@ -33,7 +33,7 @@ def test_what_is_committed_is_not_stale(folder):
         path for path in release.rglob("*") if path.is_file() and not re.search("__pycache__|_standalone", str(path))
     ]
     committed = {path.relative_to(release).as_posix(): comparable(path.name, path.read_bytes()) for path in paths}
-    assert committed == {name: comparable(name, data) for name, data in release_files(source).items()}
+    assert committed == {name: comparable(name, data) for name, data in proved_release(source).items()}
     nbformat.validate(nbformat.read(release / f"{folder.name}.ipynb", 4))
     solution = nbformat.read(folder / "solution.ipynb", 4)
     assert [cell.source for cell in solution.cells] == [cell.source for cell in source.lesson.answered()]
@@ -65,7 +65,7 @@ def test_a_build_is_reproducible(editable, tmp_path):
 def test_a_faulty_source_is_not_built(editable, file, old, new, complaint):
     edit(editable / file, old, new)
     with pytest.raises(AuthorError, match=complaint):
-        release_files(load(editable))
+        proved_release(load(editable))
 
 
 def test_a_failing_lesson_cell_stops_the_build_before_anything_is_written(editable, tmp_path):

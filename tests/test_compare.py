@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.judge.assignment import Tolerance
-from autograder.judge.compare import difference
 from autograder.pictures import WRONG, curves
+from autograder.values.adapters import Tolerance
+from autograder.values.compare import difference
 
 ONES = np.ones((2, 1))
 

@@ -46,7 +46,7 @@ words = ["test_relu_" + "extremes", "np.clip(z, " + "-500"]
 held = [text for thing in gc.get_objects() for text in gc.get_referents(thing) if isinstance(text, str)]
 assert len(held) > 1000
 assert not [text for text in held for word in words if word in text and text != word]
-assert not [name for name in sys.modules if name.startswith(("autograder.judge", "autograder.authoring", "autograder.supervisor"))]
+assert not [name for name in sys.modules if name.startswith(tuple(f"autograder.{part}" for part in ("assignment", "checks", "judge", "runners")))]
 raise ValueError("searched")"""
     cells = [cell for cell in work(source, after=["import gc; gc.unfreeze()", search]) if "clipped" not in cell.source]
     assert [note.problem for note in grade(cells).notes] == ["ValueError: searched"]
@@ -54,7 +54,7 @@ raise ValueError("searched")"""
 
 def test_nothing_passes_from_one_submission_to_the_next(source, grade):
     grade(work(source, after=["open('left', 'w').write('x'); np.left = 1"]))
-    notes = grade(work(source, after=["open('left')\nnp.left"])).notes
+    notes = grade(work(source, after=["open('left')", "np.left"])).notes
     assert [note.problem.split(":")[0] for note in notes] == ["FileNotFoundError", "AttributeError"]
 
 

@@ -28,11 +28,12 @@ def test_wrong_answers_written_blind_lose_marks_and_get_their_name(source, grade
         assert found.score < found.max_score and found.mistake == answer["named"], answer
 
 
-def test_diagnosis_never_changes_a_score(source, sandbox, grade):
-    blind = replace(source.assignment, mistakes=[], rules={})
+def test_diagnosis_never_changes_a_score(source, judge, grade):
+    ruleless = replace(judge.assignment, rules={})
+    blind = replace(judge, key=replace(judge.key, assignment=ruleless, mistakes=[]))
     for answer in source.mistakes:
         cells = work(source, **{answer.exercise: answer.source})
-        assert scores(grade_cells(blind, sandbox, "ada", cells)) == scores(grade(cells))
+        assert scores(grade_cells(blind, "ada", cells)) == scores(grade(cells))
 
 
 @pytest.mark.parametrize(

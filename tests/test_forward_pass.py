@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from helpers import FULL, mistake, scores, solution, work
 
-from autograder import wire
+from autograder.sandbox.messages import read_outcome
 
 
-def test_the_trace_is_the_published_one(source):
-    [check] = [check for check in source.assignment.checks if check.name == "test_trace"]
-    activations, pre_activations = wire.decode_outcome(check.replies[0]).value
+def test_the_trace_is_the_published_one(judge):
+    activations, pre_activations = read_outcome(judge.key.rehearsals["test_trace"].replies[0]).value
     assert activations[-1].item() == pytest.approx(0.5054239738559718, rel=1e-14)
     assert np.round(pre_activations[1].ravel(), 4).tolist() == [0.0296, -0.9267, -0.4093]
 

@@ -4,9 +4,20 @@ import hashlib
 import shutil
 
 import pytest
-from helpers import FORWARD_PASS, FULL, autograder, code, grades, mistake, save, solution, stored, work
+from helpers import (
+    FORWARD_PASS,
+    FULL,
+    autograder,
+    code,
+    grades,
+    mistake,
+    save,
+    solution,
+    stored,
+    work,
+)
 
-from autograder.authoring.simulate import notebook_bytes
+from autograder.authoring.notebooks import notebook_bytes
 
 UNREADABLE = {
     "empty": "empty",

@@ -8,7 +8,7 @@ import pytest
 from helpers import FORWARD_PASS, autograder, grades, mistake, save, work
 
 from autograder.errors import UserError
-from autograder.platforms.gradebooks import read_gradebook
+from autograder.platforms.lms.gradebooks import read_gradebook
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5500),Forward pass (5501),Final Score
 ,,,,,,Manual Posting,

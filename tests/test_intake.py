@@ -7,19 +7,19 @@ import zipfile
 from itertools import permutations
 from pathlib import Path
 
+import nbformat
 import pytest
 from helpers import ASSIGNMENTS, code, save, solution, work
 from hypothesis import given
 from hypothesis import strategies as st
 from nbconvert import PythonExporter
 
-from autograder.authoring.notebooks import new_notebook
-from autograder.authoring.simulate import notebook_bytes
-from autograder.authoring.source import load
-from autograder.authoring.support import make_zip
+from autograder.assignment.source import load
+from autograder.authoring.notebooks import notebook_bytes
 from autograder.errors import UserError
+from autograder.files import make_zip
+from autograder.intake.cells import Cell, Unreadable, read_cells
 from autograder.intake.layouts import sort_download
-from autograder.intake.notebook import Cell, Unreadable, read_cells
 from autograder.intake.uploads import Upload, list_uploads
 from autograder.judge.grading import grade_cells
 from autograder.judge.submission import pick_work
@@ -286,7 +286,7 @@ def test_a_written_answer_is_found_without_metadata(source, grade, rewrite, text
 
 def test_an_exported_script_keeps_its_score_and_its_written_answer(source, grade):
     cells = work(source, before=["%matplotlib inline"], why_relu="**Your answer (why_relu):**\n\nMine.\n\nMore.")
-    script, _ = PythonExporter().from_notebook_node(new_notebook(cells))
+    script, _ = PythonExporter().from_notebook_node(nbformat.reads(notebook_bytes(cells).decode(), 4))
     result = grade(read_cells("a.py", script.encode()))
     assert (result.score, result.notes, result.written[0].text) == (20, [], "Mine.\n\nMore.")
 
@@ -310,10 +310,10 @@ def test_a_script_as_colab_exports_it(source, grade):
 
 
 @pytest.mark.parametrize(("set_work", "handed_in"), list(permutations(ASSIGNMENTS, 2)), ids=lambda folder: folder.name)
-def test_work_for_another_assignment_gets_no_score(sandbox, set_work, handed_in):
-    assignment, lesson = load(set_work).assignment, load(handed_in).lesson
+def test_work_for_another_assignment_gets_no_score(judge_of, set_work, handed_in):
+    lesson = load(handed_in).lesson
     for cells in (lesson.answered(), lesson.untouched()):
-        result = grade_cells(assignment, sandbox, "ada", cells)
+        result = grade_cells(judge_of(set_work), "ada", cells)
         assert result.score is None and "another assignment" in result.reason
 
 

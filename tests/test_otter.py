@@ -5,7 +5,7 @@ import shutil
 import pytest
 from helpers import FORWARD_PASS, autograder, grades, mistake, run_in_kernel, stored, text_of
 
-from autograder.intake.notebook import read_cells
+from autograder.intake.cells import read_cells
 from benchmarks.platforms import fill_in, otter_package, otter_results, otter_score, right_answers
 
 pytest.importorskip("otter", reason="otter needs Python 3.11")

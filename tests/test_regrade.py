@@ -85,7 +85,7 @@ def nothing_is_left(tmp_path):
 def victims(run, kind):
     workers = [child for child in run.children() if "sandbox.server" not in " ".join(child.cmdline())]
     [server] = set(run.children()) - set(workers)
-    return {"worker": workers[:1], "server": [server], "whole sandbox": [*server.children(recursive=True), server]}[
+    return {"worker": workers[:1], "server": server.children(), "whole sandbox": [*server.children(recursive=True), server]}[
         kind
     ]
 

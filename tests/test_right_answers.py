@@ -5,8 +5,8 @@ import json
 import pytest
 from helpers import FULL, code, scores, solution, work
 
-from autograder.authoring.simulate import notebook_bytes
-from autograder.intake.notebook import read_cells
+from autograder.authoring.notebooks import notebook_bytes
+from autograder.intake.cells import read_cells
 
 RELU = "def relu(z):\n    return np.maximum(z, 0)"
 ABOVE_THE_DEF = {
@@ -65,7 +65,7 @@ def test_other_ways_to_get_at_names(source, grade, relu):
 
 def test_a_lost_statement_is_reported_by_its_line(source, grade):
     [note] = grade(work(source, before=["x = 1\nwhile True: pass"])).notes
-    assert (note.where, note.problem) == ("cell 1, line 2: while True: pass", "This took too long, and was left out.")
+    assert (note.where, note.problem) == ("cell 1, line 2: while True: pass", "This took too long, and was stopped.")
 
 
 def test_one_endless_loop_does_not_cost_a_slow_statement_its_time(source, grade):

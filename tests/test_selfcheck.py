@@ -9,8 +9,9 @@ import zipfile
 import pytest
 from helpers import autograder, code, mistake, run_in_kernel, save, solution, text_of, work
 
-from autograder.authoring.build import release_files, write_files
-from autograder.intake.notebook import read_cells
+from autograder.authoring.release import proved_release
+from autograder.files import write_files
+from autograder.intake.cells import read_cells
 from autograder.reports.fragments import as_text
 
 ONLY_NUMPY = """
@@ -33,7 +34,7 @@ def python(folder, script, **environment):
 
 def test_the_check_cell_says_what_the_grader_says(source, grade, release):
     """For every known answer, with nothing but NumPy to import."""
-    write_files(release, release_files(source))  # NumPy words its errors differently from version to version
+    write_files(release, proved_release(source))  # NumPy words its errors differently from version to version
     answers = [answer for answer in source.mistakes + source.alternatives if answer.name != "global_network"]
     script = f"""{ONLY_NUMPY}
 import linecache, numpy as np

@@ -1,8 +1,8 @@
 import pytest
 from helpers import ASSIGNMENTS, autograder, edit
 
+from autograder.assignment.source import load
 from autograder.authoring.mutants import mutants
-from autograder.authoring.source import load
 
 
 @pytest.mark.parametrize("folder", ASSIGNMENTS, ids=lambda folder: folder.name)

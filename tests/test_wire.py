@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from autograder import wire
-from autograder.judge.call import read_outcome
+from autograder.sandbox.messages import read_outcome
+from autograder.values import wire
+from autograder.values.adapters import Opaque
 
 DTYPES = st.sampled_from(["f8", "f4", "i8", "u1", "?", "c16"])
 LEAVES = (
@@ -68,5 +69,5 @@ def test_behaviour_does_not_travel():
         pass
 
     assert type(wire.decode(wire.encode(np.ones(2).view(Sly)))) is np.ndarray
-    assert wire.decode(wire.encode(print)) == wire.Opaque("a builtin_function_or_method object")
+    assert wire.decode(wire.encode(print)) == Opaque("a builtin_function_or_method object")
     assert wire.decode(b'"\\ud800"') == "?"

@@ -1,1 +1,1 @@
-"""From an assignment's source folder to what the judge and the students need."""
+"""Proves an assignment, and builds what students get."""

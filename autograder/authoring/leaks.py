@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ..assignment.checks import fault_in
+from ..assignment.source import Source
 from ..errors import AuthorError
-from ..judge.checks import fault_in
-from .source import Source
 
 MIN_CHARACTERS = 14  # shorter code, such as `len(weights)`, is everybody's
 MIN_FORM = 28
@@ -20,19 +20,32 @@ def refuse_leaks(source: Source, released: dict[str, str]) -> None:
         return next((place for place, text in squeezed.items() if _squeeze(secret) in text), None)
 
     lesson = source.lesson
-    forms = {form: place for place, text in released.items() if not place.endswith(".json") for form in _forms(text)}
+    forms = {
+        form: place
+        for place, text in released.items()
+        if not place.endswith(".json")
+        for form in _forms(text)
+    }
     for cell in lesson.of("exercise"):
         for code in _working_parts(cell.solution):
             if _squeeze(code) not in _squeeze(cell.student) and (place := find(code)):
-                raise AuthorError(lesson.path, cell.line, f"solution code would leak through {place}: {code}")
+                raise AuthorError(
+                    lesson.path, cell.line, f"solution code would leak through {place}: {code}"
+                )
         for node in _values(cell.solution):
-            if (form := _form(node)) in forms and len(form) >= MIN_FORM and form not in _forms(cell.student):
+            if (
+                (form := _form(node)) in forms
+                and len(form) >= MIN_FORM
+                and form not in _forms(cell.student)
+            ):
                 problem = f"solution code would leak, with other names, through {forms[form]}: {ast.unparse(node)}"
                 raise AuthorError(lesson.path, cell.line, problem)
     for cell in lesson.of("written"):
         answer = cell.solution.partition("\n")[2]
         if len(_squeeze(answer)) >= MIN_CHARACTERS and (place := find(answer)):
-            raise AuthorError(lesson.path, cell.line, f"the model answer would leak through {place}")
+            raise AuthorError(
+                lesson.path, cell.line, f"the model answer would leak through {place}"
+            )
     for check in source.assignment.checks:
         for place, text in released.items():
             if not check.public and re.search(rf"\b{check.name}\b", text):
@@ -43,11 +56,19 @@ def _working_parts(solution: str) -> Iterator[str]:
     """Each value that the solution computes, both as it was typed and as Python would spell it."""
     for node in ast.walk(ast.parse(solution)):
         if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return)) and node.value:
-            if any(isinstance(part, (ast.Call, ast.BinOp, ast.Compare)) for part in ast.walk(node.value)):
-                for code in (ast.unparse(node.value), ast.get_source_segment(solution, node.value) or ""):
+            if any(
+                isinstance(part, (ast.Call, ast.BinOp, ast.Compare))
+                for part in ast.walk(node.value)
+            ):
+                for code in (
+                    ast.unparse(node.value),
+                    ast.get_source_segment(solution, node.value) or "",
+                ):
                     if len(_squeeze(code)) >= MIN_CHARACTERS:
                         yield code
-            if len(_squeeze(ast.unparse(node))) >= 2 * MIN_CHARACTERS and not isinstance(node, ast.Return):
+            if len(_squeeze(ast.unparse(node))) >= 2 * MIN_CHARACTERS and not isinstance(
+                node, ast.Return
+            ):
                 yield ast.unparse(node)
 
 
@@ -57,7 +78,9 @@ def _values(source: str) -> list[ast.expr]:
         nodes = ast.walk(ast.parse(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # prose or data
         return []
-    found = [node.value for node in nodes if isinstance(node, (ast.Assign, ast.Return)) and node.value]
+    found = [
+        node.value for node in nodes if isinstance(node, (ast.Assign, ast.Return)) and node.value
+    ]
     return [value for value in found if any(isinstance(part, ast.Call) for part in ast.walk(value))]
 
 

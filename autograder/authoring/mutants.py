@@ -29,7 +29,14 @@ _SWAPS: dict[type, tuple[type, ...]] = {
     ast.In: (ast.NotIn,),
     ast.NotIn: (ast.In,),
 }
-_OPPOSITES = {"maximum": "minimum", "max": "min", "sum": "mean", "exp": "log", "zeros": "ones", "argmax": "argmin"}
+_OPPOSITES = {
+    "maximum": "minimum",
+    "max": "min",
+    "sum": "mean",
+    "exp": "log",
+    "zeros": "ones",
+    "argmax": "argmin",
+}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _DROPPABLE = (ast.Assign, ast.AugAssign, ast.Return, ast.Raise, ast.Break, ast.Continue)
 
@@ -76,7 +83,11 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
         yield ast.Constant(not node.value)
     elif isinstance(node, ast.Constant) and isinstance(node.value, (int, float)):
         # A large constant is usually a bound, which one more or less would not move.
-        values = (node.value + 1, node.value - 1) if abs(node.value) <= 10 else (node.value * 10, node.value / 100)
+        values = (
+            (node.value + 1, node.value - 1)
+            if abs(node.value) <= 10
+            else (node.value * 10, node.value / 100)
+        )
         yield from (ast.parse(repr(value), mode="eval").body for value in values)
     elif isinstance(node, ast.UnaryOp):
         yield node.operand
@@ -90,5 +101,7 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
         changed = copy.copy(node)
         changed.attr = _OPPOSITES[node.attr]
         yield changed
-    elif isinstance(node, _DROPPABLE) or (isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant)):
+    elif isinstance(node, _DROPPABLE) or (
+        isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant)
+    ):
         yield ast.Pass()

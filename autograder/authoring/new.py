@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from ..errors import UserError
-from ..intake.notebook import split_script
-from .build import write_files
+from ..files import write_files
+from ..intake.cells import split_script
 from .notebooks import new_notebook, to_bytes
 
 
@@ -17,7 +17,10 @@ def new_assignment(name: str, as_notebook: bool) -> Path:
         raise UserError(f"{folder} already exists.")
     title = re.sub("[_-]+", " ", name).capitalize()
     templates = Path(__file__).with_name("template").glob("*.txt")
-    files = {f"{path.stem}.py": path.read_text("utf-8").replace("TITLE", title).encode() for path in templates}
+    files = {
+        f"{path.stem}.py": path.read_text("utf-8").replace("TITLE", title).encode()
+        for path in templates
+    }
     if as_notebook:
         cells = split_script(files.pop("lesson.py").decode())
         files["lesson.ipynb"] = to_bytes(new_notebook(cell for _, cell in cells))

@@ -1,14 +1,10 @@
-"""Writes and executes notebooks, so that the same source always gives the same bytes."""
+"""Writes notebooks as Jupyter does, and so that the same cells always give the same bytes."""
 
-import os
-import sys
+import json
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
-from ..errors import AuthorError
-from ..intake.notebook import Cell
-from .lesson import Lesson
+from ..intake.cells import Cell
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -16,42 +12,26 @@ METADATA = {
 }
 
 
-def new_notebook(cells: Iterable[Cell]) -> Any:
-    import nbformat
-
-    v4: Any = nbformat.v4
-    makers = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
-    return v4.new_notebook(
-        metadata=METADATA,
-        cells=[
-            makers[cell.kind](cell.source, id=f"cell-{n}", metadata={"written": cell.label} if cell.label else {})
-            for n, cell in enumerate(cells, start=1)
-        ],
-    )
+def new_notebook(cells: Iterable[Cell]) -> dict[str, Any]:
+    entries = [cell_json(cell, f"cell-{number}") for number, cell in enumerate(cells, start=1)]
+    return {"cells": entries, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
 
 
-def to_bytes(notebook: Any) -> bytes:
-    import nbformat
+def cell_json(cell: Cell, cell_id: str) -> dict[str, Any]:
+    metadata = {"written": cell.label, "tags": list(cell.tags)}
+    entry: dict[str, Any] = {
+        "cell_type": cell.kind,
+        "id": cell_id,
+        "metadata": {key: value for key, value in metadata.items() if value},
+        "source": cell.source.splitlines(keepends=True),
+    }
+    return entry | {"execution_count": None, "outputs": []} if cell.kind == "code" else entry
 
-    return f"{nbformat.writes(notebook)}\n".encode()  # type: ignore[no-untyped-call]
+
+def to_bytes(notebook: dict[str, Any]) -> bytes:
+    text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
+    return f"{text}\n".encode(errors="replace")
 
 
-def execute(notebook: Any, lesson: Lesson, folder: Path) -> None:
-    """Run it in a real kernel of this very Python, whatever "python3" means on this machine."""
-    from jupyter_client.kernelspec import KernelSpecManager
-    from jupyter_client.manager import AsyncKernelManager
-    from nbclient import NotebookClient
-
-    native = KernelSpecManager(kernel_dirs=[])
-    transport = {"transport": "ipc", "ip": str(folder / ".kernel")} if sys.platform == "linux" else {}
-    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=native, **transport)
-    client = NotebookClient(
-        notebook, manager, timeout=300, allow_errors=True, record_timing=False, coalesce_streams=True
-    )
-    environment = {name: value for name, value in os.environ.items() if name not in ("MPLBACKEND", "JPY_SESSION_NAME")}
-    client.execute(cwd=str(folder), env=environment, cleanup_kc=True)
-    notebook.metadata = METADATA
-    for cell, source in zip(notebook.cells, lesson.cells, strict=True):
-        for output in cell.get("outputs", ()):
-            if output.output_type == "error":
-                raise AuthorError(lesson.path, source.line, f"this cell raises {output.ename}: {output.evalue}")
+def notebook_bytes(cells: Iterable[Cell]) -> bytes:
+    return to_bytes(new_notebook(cells))

@@ -1,22 +1,25 @@
-"""Makes the bundle that student/bundle.py opens. It holds what the reference and mistakes do, never their code."""
+"""Makes the bundle that student/bundle.py opens: what the reference and mistakes do, not how."""
 
 import ast
 import json
 from dataclasses import asdict, replace
 from itertools import takewhile
 
-from .. import wire
-from ..judge.compare import fingerprint
-from ..judge.marking import mark, run_on_reference
-from ..student.bundle import key_of
-from .source import Source, run_answers
-from .syntax import needed_by, read_source
+from ..assignment.source import Source
+from ..assignment.syntax import needed_by, read_source
+from ..judge.feedback import Run
+from ..judge.grading import Judge
+from ..runners.recorded import key_of
+from ..sandbox import messages
+from ..values.adapters import Opaque
+from ..values.compare import fingerprint
 
 
-def make_bundle(source: Source, hidden: bool = False) -> dict[str, str]:
+def make_bundle(source: Source, judge: Judge, hidden: bool = False) -> dict[str, str]:
     """With the public checks alone, unless `hidden`."""
-    assignment = source.assignment
-    checks = [check for check in assignment.checks if hidden or check.public]
+    checks = [check for check in judge.assignment.checks if hidden or check.public]
+    assignment = replace(judge.assignment, checks=checks)
+    judge = replace(judge, key=replace(judge.key, assignment=assignment))
     rules = source.folder / "rules.py"
     facts = {
         "name": assignment.name,
@@ -28,11 +31,11 @@ def make_bundle(source: Source, hidden: bool = False) -> dict[str, str]:
         "limits": asdict(assignment.limits),
         "has_data": bool(assignment.data),
         "points": {check.name: check.points for check in checks},
-        "mistakes": [[mistake.name, mistake.exercise, mistake.hint] for mistake in assignment.mistakes],
+        "mistakes": [[mistake.name, mistake.exercise, mistake.hint] for mistake in source.mistakes],
     }
     return {
         "assignment.json": json.dumps(facts, indent=1),
-        "recorded.json": json.dumps(_record(source, {check.name for check in checks})),
+        "recorded.json": json.dumps(_record(source, judge)),
         "checks.txt": _source_of_checks(source, {check.name for check in checks}),
         "rules.txt": ast.unparse(ast.parse(read_source(rules))) if rules.exists() else "",
     }
@@ -46,50 +49,53 @@ def _source_of_checks(source: Source, names: set[str]) -> str:
     return ast.unparse(ast.Module([node for node in body if node in needed], []))
 
 
-def _record(source: Source, names: set[str]) -> dict[str, object]:
+def _record(source: Source, judge: Judge) -> dict[str, object]:
     numbered: dict[str, int] = {}
-    asked: dict[bytes, bytes] = {}
 
     def number(reply: bytes, veiled: bool = False) -> int:
-        outcome = wire.decode_outcome(reply)._replace(where="")  # a traceback quotes the code
+        outcome = messages.read_outcome(reply)._replace(where="")  # a traceback quotes the code
         if veiled:  # a wrong value is often the right one with one number changed
-            outcome = outcome._replace(value=wire.Opaque(fingerprint(outcome.value)))
-        return numbered.setdefault(wire.encode_record(outcome).decode(), len(numbered))
+            outcome = outcome._replace(value=Opaque(fingerprint(outcome.value)))
+        return numbered.setdefault(messages.encode(outcome).decode(), len(numbered))
 
-    def reference(request: bytes) -> bytes:
-        return asked.setdefault(request, source.assignment.reference(request))
+    def compared_with(answers: dict[str, str]) -> dict[bytes, bytes]:
+        return _compared(judge.run(assignment.handout.program(source.lesson.answered(answers))))
 
-    checks = [check for check in source.assignment.checks if check.name in names]
-    watched = replace(source.assignment, checks=checks, reference=reference)
-    for check in checks:
-        run_on_reference(watched, check, source.assignment.reference)
-    # A variable's value is its solution. A check that asks only for a property of it goes out without it.
-    unrehearsed = {
-        check.name: [request.decode() for request in takewhile(_reads_a_variable, check.requests)]
-        for check in checks
-        if any(_reads_a_variable(request) and request not in asked for request in check.requests)
-    }
-    for check in (check for check in checks if check.name not in unrehearsed):
-        asked.update(zip(check.requests, check.replies, strict=True))
-    # A check may ask other things of a wrong answer, so every mistake goes through them too.
-    for answer in source.mistakes:
-        mark(watched, run_answers(source.lesson, watched.handout, {answer.exercise: answer.source}))
-    variables = {name: exercise.kind == "variable" for name, exercise in watched.exercises.items()}
+    assignment, unrehearsed = judge.assignment, {}
+    needed: dict[bytes, bytes] = {}
+    compared = compared_with({})
+    for check in assignment.checks:
+        requests, replies = judge.key.rehearsals[check.name]
+        # A variable's value is its solution. A check of a mere property of it goes out without it.
+        if any(_reads_a_variable(request) and request not in compared for request in requests):
+            unrehearsed[check.name] = [r.decode() for r in takewhile(_reads_a_variable, requests)]
+        else:
+            needed.update(zip(requests, replies, strict=True))
+    for answer in source.mistakes:  # a check may ask other things of a wrong answer
+        compared |= compared_with({answer.exercise: answer.source})
+    names = {check.name for check in assignment.checks}
     return {
         "unrehearsed": unrehearsed,
-        "reference": {key_of(request): number(reply) for request, reply in asked.items()},
+        "reference": {key_of(asked): number(reply) for asked, reply in (compared | needed).items()},
         "mistakes": {
             mistake.name: {
-                name: [number(reply, variables[mistake.exercise]) for reply in group]
-                for name, group in mistake.replies().items()
+                name: [number(reply, is_variable) for reply in replies]
+                for name, replies in mistake.replies().items()
                 if name in names
             }
-            for mistake in source.assignment.mistakes
+            for mistake in judge.key.mistakes
+            for is_variable in [assignment.exercises[mistake.exercise].kind == "variable"]
         },
         "replies": list(numbered),
     }
 
 
+def _compared(run: Run) -> dict[bytes, bytes]:
+    """The reference's replies that the checks looked at, by request."""
+    calls = (call for verdict in run.verdicts for call in verdict.calls)
+    return {call.request: call.expected_reply for call in calls if "expected_reply" in vars(call)}
+
+
 def _reads_a_variable(request: bytes) -> bool:
-    asked = wire.decode_request(request)
+    asked = messages.read_request(request)
     return asked.action == "read" and not asked.about

@@ -2,17 +2,19 @@
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from ..intake.notebook import Cell
-from .answers import Answer
-from .notebooks import METADATA
-from .source import Source
+from ..assignment.answers import Answer
+from ..assignment.source import Source
+from ..intake.cells import Cell
+from .notebooks import new_notebook, to_bytes
 
 SHARE_WITH_A_MISTAKE = 0.4
 SHARE_WITH_A_PLOT = 1 / 3
 SHARE_UNUSUAL = 0.5
+SHARE_EDITING_A_GIVEN_CELL = 0.2
 _PYPLOT = """\
 import matplotlib.pyplot as plt
 import numpy as np
@@ -48,24 +50,59 @@ class Simulated:
     answers: dict[str, str]  # the source of every exercise's cell
     own_cells: list[str]
     mistake: Answer | None
+    edited: int | None = None  # the index of a given cell that the student changed
 
     def cells(self, source: Source) -> list[Cell]:
-        return [*source.lesson.answered(self.answers), *(Cell("code", text) for text in self.own_cells)]
+        cells = source.lesson.answered(self.answers)
+        if self.edited is not None:
+            added = f'print("I changed this cell", {self.number})'
+            cells[self.edited] = Cell("code", f"{cells[self.edited].source}\n{added}")
+        return cells + [Cell("code", text) for text in self.own_cells]
+
+    def notebook(self, source: Source, outputs: Sequence[list[Any]] = ()) -> bytes:
+        """As Jupyter saves it, with the outputs of the solution's cells, and a figure for a plot."""
+        notebook = new_notebook(self.cells(source))
+        figures = [
+            shown for shown in outputs if any("image/png" in o.get("data", ()) for o in shown)
+        ]
+        own = [figures[0] if figures and "plt." in text else [] for text in self.own_cells]
+        for cell, shown in zip(
+            notebook["cells"], [*outputs, *own] if outputs else (), strict=False
+        ):
+            if shown:
+                cell["outputs"] = shown
+        return to_bytes(notebook)
+
+
+def saved_outputs(source: Source) -> list[list[Any]]:
+    """Those of each cell of the built solution, or none if that is missing or out of date."""
+    path = source.folder / "solution.ipynb"
+    cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
+    is_current = len(cells) == len(source.lesson.cells)
+    return [cell.get("outputs", []) for cell in cells] if is_current else []
 
 
 def simulate(source: Source, size: int, seed: int = 0) -> Iterator[Simulated]:
     """No two are alike: each has its own comments and a scratch cell with its own numbers."""
     dice = random.Random(seed)
     alternatives = source.alternatives
-    wrong = set(dice.sample(range(size), round(size * SHARE_WITH_A_MISTAKE) if source.mistakes else 0))
+    wrong = set(
+        dice.sample(range(size), round(size * SHARE_WITH_A_MISTAKE) if source.mistakes else 0)
+    )
     plotting = set(dice.sample(range(size), round(size * SHARE_WITH_A_PLOT)))
+    editing = set(dice.sample(range(size), round(size * SHARE_EDITING_A_GIVEN_CELL)))
+    given = [i for i, c in enumerate(source.lesson.cells) if c.role in ("setup", "given", "demo")]
     # As in a real class, a few mistakes are common and most are rare.
-    popularity = [1 / rank for rank in dice.sample(range(1, len(source.mistakes) + 1), len(source.mistakes))]
+    popularity = [
+        1 / rank for rank in dice.sample(range(1, len(source.mistakes) + 1), len(source.mistakes))
+    ]
     for number in range(size):
         answers = {}
         for cell in source.lesson.of("exercise"):
             unusual = [answer.source for answer in alternatives if answer.exercise == cell.name]
-            answers[cell.name] = dice.choice(unusual) if unusual and dice.random() < SHARE_UNUSUAL else cell.solution
+            answers[cell.name] = (
+                dice.choice(unusual) if unusual and dice.random() < SHARE_UNUSUAL else cell.solution
+            )
         mistake = dice.choices(source.mistakes, popularity)[0] if number in wrong else None
         if mistake:
             answers[mistake.exercise] = mistake.source
@@ -73,20 +110,5 @@ def simulate(source: Source, size: int, seed: int = 0) -> Iterator[Simulated]:
         own = [f"scratch = [{dice.random():.6f} * step for step in range(5)]\nprint(scratch)"]
         if number in plotting:
             own.append(dice.choice(_PLOTS).format(reach=dice.randint(3, 9), number=number))
-        yield Simulated(number, answers, own, mistake)
-
-
-def notebook_bytes(cells: list[Cell]) -> bytes:
-    """A valid notebook, written without nbformat, whose checks would take longer than the grading."""
-    unrun: dict[str, dict[str, object]] = {"code": {"execution_count": None, "outputs": []}, "markdown": {}}
-    entries = [
-        {
-            "cell_type": cell.kind,
-            "id": f"cell-{number}",
-            "metadata": {"written": cell.label} if cell.label else {},
-            "source": cell.source.splitlines(keepends=True),
-            **unrun[cell.kind],
-        }
-        for number, cell in enumerate(cells, start=1)
-    ]
-    return json.dumps({"cells": entries, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}, indent=1).encode()
+        edited = dice.choice(given) if number in editing and given else None
+        yield Simulated(number, answers, own, mistake, edited)

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 
 from ..errors import UserError
-from . import lms_names, trees
-from .notebook import FileRecord
+from . import lms_names, manifests
+from .cells import FileRecord
+from .manifests import Paths
 from .submissions import Download, Submission, latest_attempts
-from .trees import Paths
 from .uploads import Upload
 from .work import CLUTTER, SUPPORT_FILE
 
@@ -34,21 +34,36 @@ def sort_download(uploads: list[Upload], assignment: str, layout: str | None = N
     paths = _unwrap([upload for upload in uploads if not CLUTTER.search(upload.name)], assignment)
     layout = layout or _recognise(paths, assignment)
     if layout == "gradescope":
-        attempts = trees.gradescope(paths)
+        attempts = manifests.gradescope(paths)
     elif layout == "nbgrader":
-        attempts = trees.nbgrader(paths, assignment)
+        attempts = manifests.nbgrader(paths, assignment)
     elif layout in _BY_NAME:
         attempts = _by_name(paths, layout)
     else:
         attempts = _plain(paths, each_file=layout == "files")
     placed = {name for attempt in attempts for name in attempt.file_names()}
-    if layout not in ("files", "folders"):  # a notebook that came by email, and was dropped in with the rest
-        loose = {u: parts for u, parts in paths.items() if u.name not in placed and _LOOKS_LIKE_WORK.search(u.name)}
-        loose = {upload: parts for upload, parts in loose.items() if layout != "nbgrader" or len(parts) < 3}
+    if layout not in (
+        "files",
+        "folders",
+    ):  # a notebook that came by email, and was dropped in with the rest
+        loose = {
+            u: parts
+            for u, parts in paths.items()
+            if u.name not in placed and _LOOKS_LIKE_WORK.search(u.name)
+        }
+        loose = {
+            upload: parts
+            for upload, parts in loose.items()
+            if layout != "nbgrader" or len(parts) < 3
+        }
         strays = _plain(loose, each_file=False)
         attempts += strays
         placed |= {upload.name for stray in strays for upload in stray.uploads}
-    skipped = [FileRecord(u.name, "skipped", _why_skipped(u, layout)) for u in uploads if u.name not in placed]
+    skipped = [
+        FileRecord(u.name, "skipped", _why_skipped(u, layout))
+        for u in uploads
+        if u.name not in placed
+    ]
     return Download(layout, latest_attempts(attempts), skipped)
 
 
@@ -58,13 +73,21 @@ def _unwrap(uploads: list[Upload], assignment: str) -> Paths:
     while paths:
         tops = {parts[0] for parts in paths.values() if len(parts) > 1}
         if "submitted" in tops and tops & {"source", "release"}:  # a whole nbgrader course
-            return {upload: parts[1:] for upload, parts in paths.items() if parts[0] == "submitted" and parts[1:]}
+            return {
+                upload: parts[1:]
+                for upload, parts in paths.items()
+                if parts[0] == "submitted" and parts[1:]
+            }
         if len(tops) != 1 or any(len(parts) == 1 for parts in paths.values()):
             break
         some = next(iter(paths))
         inside = {parts[1] for parts in paths.values()}
-        ones_own = {assignment, f"{assignment}.ipynb"} & inside and sum(name.endswith(".ipynb") for name in inside) < 2
-        named = any(read(paths[some][0], some) for name, read in _BY_NAME.items() if name != "canvas")
+        ones_own = {assignment, f"{assignment}.ipynb"} & inside and sum(
+            name.endswith(".ipynb") for name in inside
+        ) < 2
+        named = any(
+            read(paths[some][0], some) for name, read in _BY_NAME.items() if name != "canvas"
+        )
         if named or ones_own or any(parts[2:] == ["timestamp.txt"] for parts in paths.values()):
             break
         paths = {upload: parts[1:] for upload, parts in paths.items()}
@@ -72,14 +95,18 @@ def _unwrap(uploads: list[Upload], assignment: str) -> Paths:
 
 
 def _recognise(paths: Paths, assignment: str) -> str:
-    if trees.is_gradescope(paths):
+    if manifests.is_gradescope(paths):
         return "gradescope"
     entries = {parts[0]: upload for upload, parts in paths.items() if parts != ["index.html"]}
     for layout, read in _BY_NAME.items():
         found = [attempt for part, upload in entries.items() if (attempt := read(part, upload))]
-        if found and 2 * len(found) >= len(entries) and (layout != "canvas" or _plausibly_canvas(found)):
+        if (
+            found
+            and 2 * len(found) >= len(entries)
+            and (layout != "canvas" or _plausibly_canvas(found))
+        ):
             return layout
-    if trees.is_nbgrader(paths, assignment):
+    if manifests.is_nbgrader(paths, assignment):
         return "nbgrader"
     _refuse_folders_of_students(paths, assignment)
     return "folders" if any(len(parts) > 1 for parts in paths.values()) else "files"
@@ -107,7 +134,11 @@ def _refuse_folders_of_students(paths: Paths, assignment: str) -> None:
     crowded = [
         folder
         for folder, names in notebooks.items()
-        if sum(everywhere[name] == 1 and not name.lower().startswith(assignment.lower()) for name in names) > 1
+        if sum(
+            everywhere[name] == 1 and not name.lower().startswith(assignment.lower())
+            for name in names
+        )
+        > 1
     ]
     if 2 * len(crowded) > len(notebooks):
         raise UserError(
@@ -117,11 +148,17 @@ def _refuse_folders_of_students(paths: Paths, assignment: str) -> None:
 
 
 def _by_name(paths: Paths, layout: str) -> list[Submission]:
-    attempts = [attempt for upload, parts in paths.items() if (attempt := _BY_NAME[layout](parts[0], upload))]
+    attempts = [
+        attempt
+        for upload, parts in paths.items()
+        if (attempt := _BY_NAME[layout](parts[0], upload))
+    ]
     if layout == "blackboard":
         lms_names.name_blackboard_students(attempts)
     # The name to return feedback under comes from a student's first file, so let that be a real attachment.
-    return sorted(attempts, key=lambda attempt: (not attempt.return_as, "_onlinetext" in attempt.return_as))
+    return sorted(
+        attempts, key=lambda attempt: (not attempt.return_as, "_onlinetext" in attempt.return_as)
+    )
 
 
 def _plain(paths: Paths, each_file: bool) -> list[Submission]:
@@ -141,4 +178,8 @@ def _why_skipped(upload: Upload, layout: str) -> str:
         return "An editor or the operating system made it."
     if SUPPORT_FILE.search(upload.name):
         return "It is a support file of the handout."
-    return "It is not in this assignment's folder." if layout == "nbgrader" else "It belongs to no student."
+    return (
+        "It is not in this assignment's folder."
+        if layout == "nbgrader"
+        else "It belongs to no student."
+    )

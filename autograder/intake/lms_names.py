@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from ..errors import UserError
-from .notebook import FileRecord, Unreadable
+from .cells import FileRecord, Unreadable
 from .submissions import Submission
 from .times import spelt_time
 from .uploads import Upload
@@ -21,7 +21,11 @@ _BRIGHTSPACE = re.compile(
 
 def canvas(part: str, upload: Upload) -> Submission | None:
     if match := _CANVAS_ANONYMOUS.fullmatch(part):
-        back = f"{match[2]}_{match[3].partition('_')[0]}_feedback.html" if match[3][0].isdigit() else ""
+        back = (
+            f"{match[2]}_{match[3].partition('_')[0]}_feedback.html"
+            if match[3][0].isdigit()
+            else ""
+        )
         return Submission(match[2], [upload], flagged_late=bool(match[1]), return_as=back)
     words = part.split("_")
     is_number = [word.isascii() and word.isdigit() for word in words]
@@ -31,13 +35,16 @@ def canvas(part: str, upload: Upload) -> Submission | None:
     if not starts:
         return None
     # As Canvas itself does, take the first two numbers; but a short one before them ends a name such as team_7.
-    at = starts[0] + (len(words[starts[0]]) <= 2 and starts[0] + 1 in starts and len(words[starts[0] + 1]) > 2)
+    at = starts[0] + (
+        len(words[starts[0]]) <= 2 and starts[0] + 1 in starts and len(words[starts[0] + 1]) > 2
+    )
     late = at > 1 and words[at - 1].upper() == "LATE"
     name = "_".join(words[: at - late])
     # On the way back Canvas takes the first two numbers, so the name must hold none.
     back = f"{re.sub('[0-9_]', '', name) or 'group'}_{words[at]}_{words[at + 1]}_feedback.html"
+    back = back if is_number[at + 1] else ""
     return Submission(
-        f"{name}_{words[at]}", [upload], name, words[at], flagged_late=late, return_as=back * is_number[at + 1]
+        f"{name}_{words[at]}", [upload], name, words[at], flagged_late=late, return_as=back
     )
 
 
@@ -52,7 +59,9 @@ def blackboard(part: str, upload: Upload) -> Submission | None:
     """The student is "<title>_<username>" for now: either may hold underscores."""
     if match := _BLACKBOARD.fullmatch(part):
         with suppress(ValueError):
-            attempt = Submission(match[1], [upload], submitted=datetime.strptime(match[2], "%Y-%m-%d-%H-%M-%S"))
+            attempt = Submission(
+                match[1], [upload], submitted=datetime.strptime(match[2], "%Y-%m-%d-%H-%M-%S")
+            )
             return _read_receipt(attempt) if match[3] == ".txt" else attempt
     return None
 
@@ -62,14 +71,18 @@ def _read_receipt(attempt: Submission) -> Submission:
     attempt.set_aside.append(FileRecord(receipt.name, "skipped", "It is Blackboard's receipt."))
     with suppress(Unreadable):
         first_line = receipt.read()[:500].decode("utf-8-sig", "replace").partition("\n")[0].strip()
-        if (match := re.fullmatch(r"[^:]*: *(.*) \((.+)\)", first_line)) and attempt.student.endswith(f"_{match[2]}"):
+        if (
+            match := re.fullmatch(r"[^:]*: *(.*) \((.+)\)", first_line)
+        ) and attempt.student.endswith(f"_{match[2]}"):
             attempt.name, attempt.lms_id = match.groups()
     return attempt
 
 
 def name_blackboard_students(attempts: list[Submission]) -> None:
     """By their receipts, or else by what follows the title that all the files share."""
-    receipts = {attempt.student: (attempt.name, attempt.lms_id) for attempt in attempts if attempt.lms_id}
+    receipts = {
+        attempt.student: (attempt.name, attempt.lms_id) for attempt in attempts if attempt.lms_id
+    }
     titles = {whole.removesuffix(username) for whole, (_, username) in receipts.items()}
     if len(titles) > 1:
         raise UserError(
@@ -79,14 +92,21 @@ def name_blackboard_students(attempts: list[Submission]) -> None:
     title = min(titles) if titles else shared[: shared.rfind("_") + 1]
     for attempt in attempts:
         words = attempt.student.split("_")
-        attempt.name, attempt.lms_id = receipts.get(attempt.student, ("", attempt.student.removeprefix(title)))
+        attempt.name, attempt.lms_id = receipts.get(
+            attempt.student, ("", attempt.student.removeprefix(title))
+        )
         attempt.student, attempt.keys = attempt.lms_id, (attempt.lms_id,)
         if not titles:  # a guess, so the roster gets every reading
-            attempt.lms_id, attempt.keys = "", tuple("_".join(words[i:]) for i in range(1, len(words)))
+            attempt.lms_id, attempt.keys = (
+                "",
+                tuple("_".join(words[i:]) for i in range(1, len(words))),
+            )
 
 
 def brightspace(part: str, upload: Upload) -> Submission | None:
     if not (match := _BRIGHTSPACE.fullmatch(part)):
         return None
-    when = spelt_time(re.sub(r"([0-9]{1,2})([0-9]{2})(\s?[APap]\.?[Mm]\.?)?$", r"\1:\2\3", match[3]))
+    when = spelt_time(
+        re.sub(r"([0-9]{1,2})([0-9]{2})(\s?[APap]\.?[Mm]\.?)?$", r"\1:\2\3", match[3])
+    )
     return Submission(f"{match[2]}_{match[1]}", [upload], match[2], submitted=when)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from .notebook import FileRecord
+from .cells import FileRecord
 from .uploads import Upload
 
 
@@ -41,7 +41,9 @@ def latest_attempts(attempts: list[Submission]) -> list[Submission]:
         times = [attempt.submitted for attempt in own if attempt.submitted]
         last = max(times) if len(times) == len(own) else None
         counted = [attempt for attempt in own if last in (None, attempt.submitted)]
-        submission = replace(counted[0], uploads=[upload for attempt in counted for upload in attempt.uploads])
+        submission = replace(
+            counted[0], uploads=[upload for attempt in counted for upload in attempt.uploads]
+        )
         submission.set_aside = [record for attempt in own for record in attempt.set_aside] + [
             FileRecord(upload.name, "superseded", "A later attempt counts.")
             for attempt in own

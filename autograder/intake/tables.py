@@ -43,7 +43,9 @@ class Table:
 def label(text: str) -> str:
     """Letters and digits alone, so that case, spacing and accents typed another way do not matter."""
     folded = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(sign for sign in folded if unicodedata.category(sign)[0] in "LMN")  # M: many scripts' vowels
+    return "".join(
+        sign for sign in folded if unicodedata.category(sign)[0] in "LMN"
+    )  # M: many scripts' vowels
 
 
 def number(text: str) -> float | None:
@@ -55,13 +57,17 @@ def number(text: str) -> float | None:
     )
 
 
-def read_table(path: Path, is_header: Callable[[list[str], list[list[str]]], object], wanted: str) -> Table:
+def read_table(
+    path: Path, is_header: Callable[[list[str], list[list[str]]], object], wanted: str
+) -> Table:
     """The header is the first row that `is_header` accepts, given a few of the rows below it."""
     from charset_normalizer import from_bytes
 
     if (status := path.stat()).st_size > MAX_BYTES:
         raise UserError(f"{path} is larger than {MAX_BYTES >> 20} MB.")
-    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    decoded = from_bytes(
+        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
+    ).best()
     if decoded is None or "\0" in (text := str(decoded).lstrip("\ufeff")):
         raise UserError(f"{path} is not a text table. Save it as CSV UTF-8.")
     csv.field_size_limit(MAX_BYTES)
@@ -69,7 +75,9 @@ def read_table(path: Path, is_header: Callable[[list[str], list[list[str]]], obj
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
         found = [(reader.line_num, row) for row in reader if any(cell.strip() for cell in row)]
         for index, (_, header) in enumerate(found[:MAX_TITLE_ROWS]):
-            body = [(line, row + [""] * (len(header) - len(row))) for line, row in found[index + 1 :]]
+            body = [
+                (line, row + [""] * (len(header) - len(row))) for line, row in found[index + 1 :]
+            ]
             if is_header(header, [row for _, row in body[:5]]):
                 return _checked(
                     Table(
@@ -93,7 +101,14 @@ def _checked(table: Table) -> Table:
                 f"{table.path}, line {line}: more cells than the header has. Put text with a comma in quotes."
             )
     try:
-        sum(1 for _ in csv.reader(io.StringIO(table.text, newline=""), delimiter=table.delimiter, strict=True))
+        sum(
+            1
+            for _ in csv.reader(
+                io.StringIO(table.text, newline=""), delimiter=table.delimiter, strict=True
+            )
+        )
     except csv.Error as error:
-        raise UserError(f"{table.path}: a quotation mark is not closed, or is out of place ({error}).") from None
+        raise UserError(
+            f"{table.path}: a quotation mark is not closed, or is out of place ({error})."
+        ) from None
     return table

@@ -10,10 +10,18 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from ..errors import UserError
-from .notebook import Unreadable
+from .cells import Unreadable
 
 MAX_FILE_BYTES = 64 << 20
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, OSError, ValueError)
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    NotImplementedError,
+    OSError,
+    ValueError,
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -42,15 +50,23 @@ def list_uploads(path: Path) -> list[Upload]:
         return [Upload(_printable(path.name), path)]
     try:
         with zipfile.ZipFile(path) as archive:
-            if "__zip_filename__" in archive.namelist():  # one student's, from otter's grader.export()
+            if (
+                "__zip_filename__" in archive.namelist()
+            ):  # one student's, from otter's grader.export()
                 return [Upload(_printable(path.name), path)]
-            return sorted(Upload(member_name(entry), path, i) for i, entry in files_in(archive).items())
+            return sorted(
+                Upload(member_name(entry), path, i) for i, entry in files_in(archive).items()
+            )
     except ZIP_ERRORS as error:
         raise UserError(f"{path} is not a whole zip file ({error}). Download it again.") from None
 
 
 def files_in(archive: zipfile.ZipFile) -> dict[int, zipfile.ZipInfo]:
-    return {i: entry for i, entry in enumerate(archive.infolist()) if member_name(entry)[-1:] not in ("", "/")}
+    return {
+        i: entry
+        for i, entry in enumerate(archive.infolist())
+        if member_name(entry)[-1:] not in ("", "/")
+    }
 
 
 def member_name(entry: zipfile.ZipInfo) -> str:
@@ -65,25 +81,39 @@ def check_member(entry: zipfile.ZipInfo, limit: float) -> None:
     name = PurePosixPath(member_name(entry))
     if name.is_absolute() or ".." in name.parts or name.as_posix()[1:3] == ":/":
         raise Unreadable("Its path leads out of its archive.")
-    _check(stat.S_IFLNK if stat.S_ISLNK(entry.external_attr >> 16) else stat.S_IFREG, entry.file_size, limit)
+    _check(
+        stat.S_IFLNK if stat.S_ISLNK(entry.external_attr >> 16) else stat.S_IFREG,
+        entry.file_size,
+        limit,
+    )
 
 
-def read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int = MAX_FILE_BYTES) -> bytes:
+def read_member(
+    archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int = MAX_FILE_BYTES
+) -> bytes:
     check_member(entry, limit)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Unreadable("It is packed by an unusual method. Make an ordinary zip.")  # their output has no bound
+        raise Unreadable(
+            "It is packed by an unusual method. Make an ordinary zip."
+        )  # their output has no bound
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)
     except ZIP_ERRORS:
-        raise Unreadable("It cannot be unpacked: the archive is damaged or has a password.") from None
+        raise Unreadable(
+            "It cannot be unpacked: the archive is damaged or has a password."
+        ) from None
 
 
 def _check(mode: int, size: int, limit: float) -> None:
     if not stat.S_ISREG(mode):
-        raise Unreadable("It is a symbolic link." if stat.S_ISLNK(mode) else "It is not an ordinary file.")
+        raise Unreadable(
+            "It is a symbolic link." if stat.S_ISLNK(mode) else "It is not an ordinary file."
+        )
     if size > limit:
-        raise Unreadable(f"The file is larger than {limit / 2**20:.0f} MB. Clear its outputs, and save it again.")
+        raise Unreadable(
+            f"The file is larger than {limit / 2**20:.0f} MB. Clear its outputs, and save it again."
+        )
 
 
 def _walk(root: Path) -> list[Upload]:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 
-from .notebook import Cell, FileRecord, Unreadable, read_cells
-from .slim import without_outputs
+from .cells import Cell, FileRecord, Unreadable, read_cells
+from .saved_outputs import without_outputs
 from .uploads import ZIP_ERRORS, Upload, check_member, files_in, member_name, read_member
 
 MAX_ARCHIVE_DEPTH = 3
@@ -49,7 +49,9 @@ def find_work(uploads: list[Upload], assignment: str, effort: Callable[[list[Cel
             work.files.append(FileRecord(name, "skipped", found))
             continue
         cells, problem = _read(name, found)
-        work.files.append(FileRecord(name, "skipped", problem or "It holds no answer to this assignment."))
+        work.files.append(
+            FileRecord(name, "skipped", problem or "It holds no answer to this assignment.")
+        )
         efforts[name] = effort(cells) if cells else 0
         # A damaged notebook outranks a blank one, so that it is reported and does not turn into a zero.
         looks_like_work = bool(problem and re.search(r"(?i)\.ipynb|\.zip$", name))
@@ -62,20 +64,28 @@ def find_work(uploads: list[Upload], assignment: str, effort: Callable[[list[Cel
             record.fate, record.reason = "graded", ""
         elif efforts.get(record.name):
             record.fate, record.reason = "superseded", f"{work.name} was graded instead."
-            work.rivals += [record.name] * (efforts[record.name] == efforts[work.name])
+            if efforts[record.name] == efforts[work.name]:
+                work.rivals.append(record.name)
     return work
 
 
 def _read(name: str, found: bytes | Unreadable) -> tuple[list[Cell] | None, str]:
     try:
-        return (read_cells(name, without_outputs(found)), "") if isinstance(found, bytes) else (None, str(found))
+        return (
+            (read_cells(name, without_outputs(found)), "")
+            if isinstance(found, bytes)
+            else (None, str(found))
+        )
     except Unreadable as cause:
         return None, str(cause)
 
 
 def _likelihood(name: str, assignment: str) -> tuple[bool, bool, int, int, str]:
     path = PurePosixPath(name.lower())
-    copy = re.search(rf"{re.escape(assignment.lower())}(?: ?\((\d{{1,4}})\)|-(\d{{1,4}}))?\.(ipynb|py)", path.name)
+    copy = re.search(
+        rf"{re.escape(assignment.lower())}(?: ?\((\d{{1,4}})\)|-(\d{{1,4}}))?\.(ipynb|py)",
+        path.name,
+    )
     number = int(copy[1] or copy[2] or 0) if copy else 0
     return path.suffix != ".py", bool(copy), number, -len(path.parts), name
 
@@ -92,10 +102,14 @@ def _open_all(
         else:
             try:
                 if budget.size < 0:
-                    raise Unreadable(f"The submission unpacks to more than {MAX_TOTAL_BYTES >> 20} MB.")
+                    raise Unreadable(
+                        f"The submission unpacks to more than {MAX_TOTAL_BYTES >> 20} MB."
+                    )
                 data = read()
                 budget.size -= len(data)
-                if data.startswith(b"PK") and not re.search(r"(?i)\.(docx|xlsx|pptx|od[tsp]|npz|pages)$", name):
+                if data.startswith(b"PK") and not re.search(
+                    r"(?i)\.(docx|xlsx|pptx|od[tsp]|npz|pages)$", name
+                ):
                     yield from _open_all(_members(name, data, budget, depth), budget, depth + 1)
                 else:
                     yield name, data
@@ -103,7 +117,9 @@ def _open_all(
                 yield name, cause
 
 
-def _members(name: str, data: bytes, budget: _Budget, depth: int) -> list[tuple[str, Callable[[], bytes]]]:
+def _members(
+    name: str, data: bytes, budget: _Budget, depth: int
+) -> list[tuple[str, Callable[[], bytes]]]:
     if depth >= MAX_ARCHIVE_DEPTH:
         raise Unreadable(f"Archives are nested more than {MAX_ARCHIVE_DEPTH} deep.")
     too_many = Unreadable(f"The archive holds more than {MAX_FILES:,} files.")
@@ -123,5 +139,9 @@ def _members(name: str, data: bytes, budget: _Budget, depth: int) -> list[tuple[
         try:
             check_member(entry, limit=float("inf"))
         except Unreadable as cause:
-            raise Unreadable(f"The archive is refused because of {member_name(entry)[:100]}. {cause}") from None
-    return [(f"{name}/{member_name(entry)}", partial(read_member, archive, entry)) for entry in entries]
+            raise Unreadable(
+                f"The archive is refused because of {member_name(entry)[:100]}. {cause}"
+            ) from None
+    return [
+        (f"{name}/{member_name(entry)}", partial(read_member, archive, entry)) for entry in entries
+    ]

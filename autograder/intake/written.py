@@ -2,33 +2,45 @@
 
 import re
 
-from .notebook import Cell
+from .cells import Cell
 
 LABEL = "**Your answer ({name}):**"
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 MAX_CHARACTERS = 20_000
 MAX_CELLS = 30
-_NOT_WORDS = re.compile(r"<!-- (BEGIN|END) QUESTION -->|data:image/[\w+;,/=]+")  # otter's marks, and pasted pictures
+_NOT_WORDS = re.compile(
+    r"<!-- (BEGIN|END) QUESTION -->|data:image/[\w+;,/=]+"
+)  # otter's marks, and pasted pictures
 _UNANSWERED = re.compile(rf"\*?{re.escape(PLACEHOLDER.strip('*'))}\*?|YOUR ANSWER HERE")
 
 
 def find_answer(cells: list[Cell], name: str, prompt: str, handed_out: list[str]) -> str:
     """Whatever is new from the question down to the next handed-out cell. Empty if nothing is."""
     cells = list(map(_plain, cells))
-    label = re.compile(rf"(?im)^[#*_ \"]*your answer \({re.escape(name)}\):?[*_]*:?")
+    label = re.compile(rf"(?im)^r?[#*_ \"]*your answer \({re.escape(name)}\):?[*_]*:?")
     question = _words(prompt)
     ending, last_word = question[-60:], question.rpartition(" ")[2]
     known = {_opening(source) for source in handed_out}
     asked = {
-        i for i, c in enumerate(cells) if c.kind != "code" and last_word in c.source and ending in _words(c.source)
+        i
+        for i, c in enumerate(cells)
+        if c.kind != "code" and last_word in c.source and ending in _words(c.source)
     }
-    marked = {i for i, c in enumerate(cells) if c.label == name or (name in c.source and label.search(c.source))}
+    marked = {
+        i
+        for i, c in enumerate(cells)
+        if c.label == name or (name in c.source and label.search(c.source))
+    }
     found: list[str] = []
     inside = False
     for index, cell in enumerate(cells):
         inside = index in asked or index in marked or (inside and not _ends_the_answer(cell, known))
         if inside and len(found) < MAX_CELLS:
-            text = _prose(cell) if cell.kind != "code" or index not in marked else _from_script(cell.source, label)
+            text = (
+                _prose(cell)
+                if cell.kind != "code" or index not in marked
+                else _from_script(cell.source, label)
+            )
             lines = text[:MAX_CHARACTERS].split("\n")
             if index in asked:  # an answer typed into the question's own cell
                 lines = [line for line in lines if _words(line) not in question]
@@ -56,7 +68,11 @@ def _prose(cell: Cell) -> str:
     """A code cell counts if it is nothing but comments."""
     if cell.kind != "code":
         return cell.source
-    return "" if re.search(r"(?m)^[ \t]*[^#\s]", cell.source) else re.sub(r"(?m)^[ \t]*# ?", "", cell.source)
+    return (
+        ""
+        if re.search(r"(?m)^[ \t]*[^#\s]", cell.source)
+        else re.sub(r"(?m)^[ \t]*# ?", "", cell.source)
+    )
 
 
 def _words(text: str) -> str:

@@ -1,1 +1,1 @@
-"""The trusted side: asks a submission questions, and compares its answers with the reference."""
+"""From one submission to its Result."""

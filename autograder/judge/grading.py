@@ -1,76 +1,120 @@
-"""Grades one notebook."""
+"""Grades one notebook: as Jupyter would run it and, only if that loses marks, with repairs."""
 
-import re
+import time
 from contextlib import closing
+from dataclasses import dataclass
 
-from ..intake.notebook import Cell
+from ..assignment.model import Assignment
+from ..checks.key import AnswerKey
+from ..checks.verdicts import Verdict, run_checks
+from ..intake.cells import Cell
 from ..intake.written import find_answer
-from ..supervisor.session import Session
-from ..supervisor.watch import Launcher
-from .assignment import Assignment
-from .feedback import exercise_results
-from .handout import tidy
-from .marking import mark
-from .result import Result, WrittenAnswer, total
-
-_CHECK_CELL = re.compile(r"(?m)^(?:grader\.)?check\([\"'](\w{1,60})[\"']\)")
+from ..runners.child import ChildRunner, Mishaps
+from ..runners.watch import Launcher
+from ..sandbox.messages import Program
+from .feedback import Run, exercise_result
+from .relevance import other_exercises, relevance
+from .result import Note, RepairNote, Result, Status, WrittenAnswer, total
 
 
-def ungraded(assignment: Assignment, student: str, status: str, reason: str) -> Result:
-    return Result(
-        student, status, total([check.points for check in assignment.checks]), reason=reason, assignment=assignment.name
-    )
+@dataclass
+class Judge:
+    key: AnswerKey
+    launcher: Launcher
+    shortcuts: bool = True  # without them, every result must be the same, only slower
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.key.assignment
+
+    @property
+    def forks(self) -> bool:
+        return self.launcher.forks
+
+    def runner(self, program: Program, mishaps: Mishaps | None = None) -> ChildRunner:
+        shared = self.assignment.handout.shared_start(program) if self.shortcuts else None
+        runner = ChildRunner(self.launcher, program, self.assignment.limits, shared, mishaps)
+        runner.batches = self.shortcuts
+        usual = self.key.rehearsals.values()
+        runner.room_for_replies += 8 * sum(sum(map(len, each.replies)) for each in usual)
+        return runner
+
+    def run(self, program: Program, mishaps: Mishaps | None = None) -> Run:
+        with closing(self.runner(program, mishaps)) as runner:
+            return Run(runner.run_notebook(), run_checks(self.key, runner))
+
+    def close(self) -> None:
+        self.launcher.close()
 
 
-def grade_cells(assignment: Assignment, launcher: Launcher, student: str, cells: list[Cell]) -> Result:
-    if others := _other_exercises(assignment, cells):
-        return ungraded(assignment, student, "unreadable", f"It is work for another assignment, with {others}.")
-    program = assignment.handout.program(cells)
-    with closing(Session(launcher.start, program, assignment.limits, assignment.draws)) as session:
-        session.room_for_replies += 8 * sum(len(reply) for check in assignment.checks for reply in check.replies)
-        loaded = session.load()
-        verdicts = mark(assignment, session.ask)
+def ungraded(assignment: Assignment, student: str, status: Status, reason: str) -> Result:
+    points = total([check.points for check in assignment.checks])
+    return Result(student, status, points, reason=reason, assignment=assignment.name)
+
+
+def grade_cells(judge: Judge, student: str, cells: list[Cell]) -> Result:
+    assignment = judge.assignment
+    if others := other_exercises(assignment, cells):
+        reason = f"It is work for another assignment, with {', '.join(others[:3])}."
+        return ungraded(assignment, student, "unreadable", reason)
+    plain, forgiving = _runs(judge, cells)
     defined = relevance(assignment, cells)
-    if not defined and not loaded.excerpts:
+    if not (defined or plain.report.definitions or forgiving.report.definitions):
         names = ", ".join(assignment.exercises)
         reason = f"It defines none of {names}. It may be work for another assignment."
         return ungraded(assignment, student, "unreadable", reason)
-    exercises = exercise_results(assignment, verdicts, loaded)
-    handed_out = assignment.handout.prose + assignment.handout.skipped
-    written = [
-        WrittenAnswer(question.name, question.points, find_answer(cells, question.name, question.prompt, handed_out))
-        for question in assignment.questions
-    ]
-    started = any(exercise.started for exercise in exercises) or any(answer.text for answer in written)
-    result = ungraded(assignment, student, "graded" if started else "not_started", "")
-    result.written = written
+    result = ungraded(assignment, student, "graded", "")
+    result.sandbox, result.written = judge.launcher.sandbox, _written_answers(assignment, cells)
+    _take_the_better(result, judge.key, plain, forgiving)
+    result.score = total([exercise.score for exercise in result.exercises])
+    if not any(e.started for e in result.exercises) and not any(a.text for a in result.written):
+        result.status = "not_started"
     if 2 * defined < len(assignment.exercises) and not assignment.handout.is_among(cells):
-        result.reason = "It has little in common with the handout. It may be work for another assignment."
-    result.score = total([exercise.score for exercise in exercises])
-    result.exercises, result.notes, result.sandbox = exercises, loaded.notes, launcher.name
+        result.reason = (
+            "It has little in common with the handout. It may be work for another assignment."
+        )
     return result
 
 
-def _other_exercises(assignment: Assignment, cells: list[Cell]) -> str:
-    """Assignments may share an exercise's name, but a handout's check cells say which one it is."""
-    checked = {name for cell in cells if cell.kind == "code" for name in _CHECK_CELL.findall(cell.source)}
-    others = sorted(checked - assignment.exercises.keys())
-    stranger = 2 * len(others) > len(checked) and relevance(assignment, cells) < len(assignment.exercises)
-    return ", ".join(others[:3]) if stranger and len(others) > 1 else ""
+def _runs(judge: Judge, cells: list[Cell]) -> tuple[Run, Run]:
+    """The plain run and the forgiving one, which is the same one unless repairs were made."""
+    handout = judge.assignment.handout
+    mishaps = Mishaps(deadline=time.monotonic() + judge.assignment.limits.wall_seconds)
+    plain = judge.run(handout.program(cells, skip=judge.shortcuts), mishaps)
+    if not plain.failed or (judge.shortcuts and not plain.report.repairable):
+        return plain, plain
+    forgiving = judge.run(handout.program(cells, forgiving=True, skip=judge.shortcuts), mishaps)
+    return plain, forgiving if forgiving.report.repairs else plain
 
 
-def relevance(assignment: Assignment, cells: list[Cell]) -> int:
-    """How many of the exercises these cells set out to define, whatever the letter case."""
-    code = "\n".join(cell.source for cell in cells if cell.kind == "code").replace("_", "").lower()
-    names = (re.escape(name.replace("_", "").lower()) for name in assignment.exercises)
-    return sum(bool(re.search(rf"(?:def|class) +{name}\b|\b{name} *=", code)) for name in names)
+def _take_the_better(result: Result, key: AnswerKey, plain: Run, forgiving: Run) -> None:
+    """For each exercise apart, so that a repair never costs a mark."""
+    notes = plain.report.notes
+    for exercise in key.assignment.exercises.values():
+        before, after = plain.verdicts_of(exercise.name), forgiving.verdicts_of(exercise.name)
+        if not before:
+            continue
+        # With no marks either way, the repaired answer is the one that there is something to say of.
+        says_more = not plain.score(exercise.name) and _failures(before) != _failures(after)
+        if forgiving.score(exercise.name) <= plain.score(exercise.name) and not says_more:
+            result.exercises.append(exercise_result(key, exercise, plain))
+            continue
+        result.exercises.append(exercise_result(key, exercise, forgiving))
+        result.repairs = [RepairNote(*repair) for repair in forgiving.report.repairs]
+        for check, unrepaired in zip(result.exercises[-1].checks, before, strict=True):
+            check.repaired = check.passed and bool(unrepaired.failure)
+            if check.public and (check.repaired or says_more):  # notes say nothing of hidden checks
+                notes = forgiving.report.notes
+    result.notes = [Note(note.problem, note.where, note.exercise, note.kind) for note in notes]
 
 
-def effort(assignment: Assignment, cells: list[Cell]) -> int:
-    """Ranks a student's files without running them: the exercises that have more than their stub."""
-    if _other_exercises(assignment, cells):
-        return 0
-    untouched = {tidy(stub) for stub in assignment.handout.stubs.values()}
-    blank = ("raise NotImplementedError()", "...")
-    changed = [cell for cell in cells if cell.kind == "code" and tidy(cell.source) not in untouched]
-    return relevance(assignment, [cell for cell in changed if not cell.source.rstrip().endswith(blank)])
+def _failures(verdicts: list[Verdict]) -> list[str]:
+    return [str(verdict.failure) for verdict in verdicts]
+
+
+def _written_answers(assignment: Assignment, cells: list[Cell]) -> list[WrittenAnswer]:
+    handed_out = assignment.handout.prose + assignment.handout.given
+    return [
+        WrittenAnswer(q.name, q.points, find_answer(cells, q.name, q.prompt, handed_out))
+        for q in assignment.questions
+    ]

@@ -2,10 +2,32 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal
 
-from ..intake.notebook import FileRecord
+from ..errors import FailureKind
+from ..intake.cells import FileRecord
 from ..pictures import Picture
-from ..supervisor.session import Note
+from ..sandbox.messages import NoteKind, RepairKind
+
+Status = Literal["graded", "not_started", "unreadable", "missing", "error"]
+
+
+@dataclass
+class Note:
+    """A statement of the notebook that did not run to its end."""
+
+    problem: str
+    where: str
+    exercise: str = ""  # the one that it would have defined
+    kind: NoteKind = "raised"
+
+
+@dataclass
+class RepairNote:
+    """Something that the grader did for the notebook, and Jupyter would not have."""
+
+    kind: RepairKind
+    text: str
 
 
 @dataclass
@@ -17,6 +39,7 @@ class CheckResult:
     score: float
     max_score: float
     message: str = ""  # for a hidden check, only ever the author's own words
+    repaired: bool = False  # it passes only thanks to a repair
 
 
 @dataclass
@@ -30,6 +53,8 @@ class Feedback:
     where: str = ""
     hint: str = ""
     picture: Picture | None = None
+    kind: FailureKind | None = None  # how a public check failed
+    error: str = ""  # the class of what it raised
 
 
 @dataclass
@@ -41,7 +66,7 @@ class ExerciseResult:
     mistake: str | None = None
     started: bool = True
     feedback: Feedback | None = None
-    stopped: str = ""  # timeout, memory, crashed or blocked, if a check ended that way
+    stopped: NoteKind | Literal[""] = ""  # if a check ended for more than an ordinary error
     code: str = ""  # the student's own, when it is wrong
     behaviour: str = ""  # equal for undiagnosed answers that did the same on every call
 
@@ -59,23 +84,25 @@ class Lateness:
     percent: float
     note: str
     points: float = 0  # what it cost
+    unknown: bool = False  # there was no time to go by
 
 
 @dataclass
 class Result:
     student: str
-    status: str  # graded, not_started, unreadable, missing or error
+    status: Status
     max_score: float
     score: float | None = None
     reason: str = ""
     file: str = ""
     sha256: str = ""
-    sandbox: str = ""
+    sandbox: Literal["confined", "none", ""] = ""
     exercises: list[ExerciseResult] = field(default_factory=list)
     written: list[WrittenAnswer] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    repairs: list[RepairNote] = field(default_factory=list)
     files: list[FileRecord] = field(default_factory=list)
-    rivals: list[str] = field(default_factory=list)  # other files that hold as much work as the graded one
+    rivals: list[str] = field(default_factory=list)  # other files with as much work in them
     pending: float = 0  # points that wait for a person, and count in neither score nor max_score
     submitted: datetime | None = None
     late: Lateness | None = None
@@ -83,7 +110,7 @@ class Result:
     overridden: bool = False
     name: str = ""
     assignment: str = ""
-    inputs: str = ""  # a hash of the files, the assignment and the grader: while it holds, so does the result
+    inputs: str = ""  # a hash of all that it depended on: while that holds, so does the result
     format: int = 1
 
     def in_brief(self) -> "Result":
@@ -96,7 +123,3 @@ class Result:
 
 def total(points: list[float]) -> float:
     return round(sum(points), 6)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

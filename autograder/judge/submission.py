@@ -4,11 +4,12 @@ import hashlib
 import logging
 from functools import partial
 
+from ..assignment.model import Assignment
 from ..intake.uploads import Upload
 from ..intake.work import Work, find_work
-from ..supervisor.watch import Launcher, SandboxLost
-from .assignment import Assignment
-from .grading import effort, grade_cells, ungraded
+from ..runners.watch import SandboxLost
+from .grading import Judge, grade_cells, ungraded
+from .relevance import effort
 from .result import Result
 
 
@@ -16,18 +17,19 @@ def pick_work(assignment: Assignment, uploads: list[Upload]) -> Work:
     return find_work(uploads, assignment.name, partial(effort, assignment))
 
 
-def grade_files(assignment: Assignment, launcher: Launcher, student: str, uploads: list[Upload]) -> Result:
+def grade_files(judge: Judge, student: str, uploads: list[Upload]) -> Result:
     work = Work()
     try:
-        work = pick_work(assignment, uploads)
+        work = pick_work(judge.assignment, uploads)
         if work.cells is None:
-            result = ungraded(assignment, student, "unreadable", work.problem)
+            result = ungraded(judge.assignment, student, "unreadable", work.problem)
         else:
-            result = grade_cells(assignment, launcher, student, work.cells)
+            result = grade_cells(judge, student, work.cells)
     except SandboxLost:
         raise
     except Exception as error:
-        result = ungraded(assignment, student, "error", f"The grader failed ({type(error).__name__}).")
+        reason = f"The grader failed ({type(error).__name__})."
+        result = ungraded(judge.assignment, student, "error", reason)
         logging.getLogger(__name__).exception("The grader failed on %s", student)
     result.file, result.files, result.rivals = work.name, work.files, work.rivals
     result.sha256 = hashlib.sha256(work.data).hexdigest() if work.name else ""

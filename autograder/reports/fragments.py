@@ -6,19 +6,19 @@ from html import escape
 
 from ..judge.result import CheckResult, ExerciseResult, Feedback
 from ..pictures import Picture
+from ..words import points
 from .drawing import as_svg
 
 STYLE = """\
-.ag{border-left:5px solid #b3261e;padding:.1em 0 .1em .9em;margin:.8em 0;line-height:1.45;overflow-wrap:anywhere}
+.ag{border-left:5px solid #b3261e;padding:.1em 0 .1em .9em;margin:.8em 0;line-height:1.45;
+overflow-wrap:anywhere}
 .ag.ag-passed{border-color:#1b7f3b}.ag.ag-waiting{border-color:#8a8a8a}
 .ag p{margin:.45em 0}.ag ul{list-style:none;padding:0;margin:.45em 0}.ag li{margin:.2em 0}
-.ag pre{white-space:pre-wrap;margin:.45em 0;padding:.5em;background:#8881}.ag small{display:block;margin-left:1.3em}
+.ag pre{white-space:pre-wrap;margin:.45em 0;padding:.5em;background:#8881}
+.ag small{display:block;margin-left:1.3em}
 .ag .ag-hint{background:#f2b70526;padding:.5em .7em;border-radius:4px}.ag figure{margin:.6em 0}
-.ag svg{width:100%;max-width:30em;height:auto;background:#fff;border-radius:4px}.ag summary{cursor:pointer}"""
-
-
-def points(value: float) -> str:
-    return f"{value:.10g}"
+.ag svg{width:100%;max-width:30em;height:auto;background:#fff;border-radius:4px}
+.ag summary{cursor:pointer}"""
 
 
 def summary(result: ExerciseResult) -> str:
@@ -27,7 +27,8 @@ def summary(result: ExerciseResult) -> str:
     passed = sum(check.passed for check in result.checks)
     if len(result.checks) == 1:
         return "its check passed" if passed else "its check failed"
-    return f"{'all ' * (passed == len(result.checks))}{passed} of {len(result.checks)} checks passed"
+    count = f"{passed} of {len(result.checks)} checks passed"
+    return f"all {count}" if passed == len(result.checks) else count
 
 
 def styled(html: str) -> str:
@@ -37,11 +38,21 @@ def styled(html: str) -> str:
 def scoring_view(result: ExerciseResult, public: bool) -> ExerciseResult:
     """The public or the hidden half of a result, for platforms that score and show them apart."""
     feedback = result.feedback if result.feedback and result.feedback.public == public else None
-    return replace(result, checks=[check for check in result.checks if check.public == public], feedback=feedback)
+    return replace(
+        result,
+        checks=[check for check in result.checks if check.public == public],
+        feedback=feedback,
+    )
 
 
 def as_html(result: ExerciseResult, heading: str) -> str:
-    state = "waiting" if not result.started else "passed" if all(c.passed for c in result.checks) else "failed"
+    state = (
+        "waiting"
+        if not result.started
+        else "passed"
+        if all(c.passed for c in result.checks)
+        else "failed"
+    )
     body = ""
     if result.started:
         remarks = "".join(f"<p>{escape(remark)}</p>" for remark in _remarks(result))
@@ -80,7 +91,13 @@ def as_text(result: ExerciseResult) -> str:
 
 def lead_text(feedback: Feedback) -> str:
     called = feedback.called and f"Called {feedback.called}"
-    parts = (f"{_not_yet(feedback)} {feedback.check}", called, feedback.difference, feedback.where, feedback.hint)
+    parts = (
+        f"{_not_yet(feedback)} {feedback.check}",
+        called,
+        feedback.difference,
+        feedback.where,
+        feedback.hint,
+    )
     return "\n".join(filter(None, parts))
 
 
@@ -89,12 +106,18 @@ def explain(result: ExerciseResult, name: str) -> str:
     failed = [check for check in result.checks if not check.passed]
     if result.feedback and failed[0].name == name:
         return lead_text(result.feedback)
-    return next((f"{check.title} {check.message}".strip() for check in failed if check.name == name), "")
+    return next(
+        (f"{check.title} {check.message}".strip() for check in failed if check.name == name), ""
+    )
 
 
 def _remarks(result: ExerciseResult) -> list[str]:
     """What passing checks had to say. Beside a failure, it would only distract."""
-    return [] if result.feedback else [check.message for check in result.checks if check.passed and check.message]
+    return (
+        []
+        if result.feedback
+        else [check.message for check in result.checks if check.passed and check.message]
+    )
 
 
 def _not_yet(feedback: Feedback) -> str:
@@ -109,4 +132,5 @@ def _row(check: CheckResult) -> str:
     )
     worth = f" ({points(check.score)} / {points(check.max_score)})" if check.max_score else ""
     detail = f"<small>{escape(check.message)}</small>" if check.message and not check.passed else ""
-    return f"<li>{mark}{', hidden' * (not check.public)}: {escape(check.title)}{worth}{detail}</li>"
+    hidden = "" if check.public else ", hidden"
+    return f"<li>{mark}{hidden}: {escape(check.title)}{worth}{detail}</li>"

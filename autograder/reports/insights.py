@@ -1,9 +1,9 @@
 """What a class's results say: what to reteach, and who needs a look."""
 
-import re
 from dataclasses import dataclass, field
 
 from ..judge.result import ExerciseResult, Result
+from ..sandbox.messages import NoteKind
 
 
 @dataclass
@@ -20,7 +20,9 @@ def groups(results: list[Result], named: bool) -> list[Group]:
         for exercise in result.exercises:
             key = exercise.mistake if named else exercise.behaviour
             if key and key != "earlier_exercise":
-                found.setdefault((exercise.name, key), Group(exercise)).students.append(result.student)
+                found.setdefault((exercise.name, key), Group(exercise)).students.append(
+                    result.student
+                )
     return sorted(found.values(), key=lambda group: -len(group.students))
 
 
@@ -38,30 +40,42 @@ def pass_rates(results: list[Result]) -> list[tuple[str, str, bool, float]]:
 def concerns(result: Result) -> list[tuple[str, str]]:
     """Why the instructor should look at this submission: a kind, and the detail."""
     found = []
-    if result.status != "graded" or result.reason:
-        earlier = [record.name for record in result.files if record.fate == "superseded" and result.score is None]
-        detail = result.reason + f" An earlier attempt has {', '.join(earlier[:3])}." * bool(earlier)
-        found.append(("another assignment?" if result.status == "graded" else result.status.replace("_", " "), detail))
-    troubles = [(note.problem, note.where) for note in result.notes]
+    if result.status == "graded" and result.reason:
+        found.append(("another assignment?", result.reason))
+    elif result.status != "graded":
+        detail = result.reason
+        earlier = [record.name for record in result.files if record.fate == "superseded"]
+        if earlier and result.score is None:
+            detail += f" An earlier attempt has {', '.join(earlier[:3])}."
+        found.append((result.status.replace("_", " "), detail))
     for exercise in result.exercises:
-        if exercise.feedback:
-            troubles += [(exercise.stopped, exercise.name), (exercise.feedback.difference, exercise.name)]
-            if not exercise.feedback.public and not any(check.passed for check in exercise.checks if not check.public):
-                found.append(("passes only the public inputs", exercise.name))
-            elif not exercise.feedback.public:
+        if exercise.feedback and not exercise.feedback.public:
+            if any(check.passed for check in exercise.checks if not check.public):
                 found.append(("fails only hidden checks", exercise.name))
-    for kind, pattern in _TROUBLES.items():
-        if places := dict.fromkeys(where for text, where in troubles if pattern.search(text)):
-            found.append((kind, "; ".join(list(places)[:3])))
-    if result.score != result.max_score and (missing := [t for t, _ in troubles if "ModuleNotFoundError" in t]):
-        found.append(("needs a missing package", missing[0]))
+            else:
+                found.append(("passes only the public inputs", exercise.name))
+    found += _troubles(result)
     if result.rivals:
-        found.append(("several notebooks", f"Graded {result.file}, and not {', '.join(result.rivals[:5])}."))
+        rivals = ", ".join(result.rivals[:5])
+        found.append(("several notebooks", f"Graded {result.file}, and not {rivals}."))
     return found
 
 
-_TROUBLES = {
-    "timed out": re.compile("too long|^timeout"),
-    "crashed or ran out of memory": re.compile("too much memory|Python itself stop|^memory|^crashed"),
-    "blocked by the sandbox": re.compile("PermissionError|Operation not permitted|gaierror|URLError|^blocked"),
+def _troubles(result: Result) -> list[tuple[str, str]]:
+    events = [(note.kind, note.where) for note in result.notes]
+    events += [(e.stopped, e.name) for e in result.exercises if e.stopped]
+    places: dict[str, list[str]] = {}
+    for kind, place in dict.fromkeys(events):
+        harmless = kind == "missing_package" and all(not e.feedback for e in result.exercises)
+        if kind in _TROUBLES and not harmless:
+            places.setdefault(_TROUBLES[kind], []).append(place)
+    return [(trouble, "; ".join(found[:3])) for trouble, found in places.items()]
+
+
+_TROUBLES: dict[NoteKind, str] = {
+    "timeout": "timed out",
+    "memory": "crashed or ran out of memory",
+    "crashed": "crashed or ran out of memory",
+    "blocked": "blocked by the sandbox",
+    "missing_package": "needs a missing package",
 }

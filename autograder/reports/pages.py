@@ -7,6 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from ..judge.result import ExerciseResult, Result
+from ..words import points
 from . import fragments
 
 
@@ -20,7 +21,7 @@ def template(name: str) -> jinja2.Template:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(points=fragments.points, section=_section)
+    environment.filters.update(points=points, section=_section)
     environment.globals["exercise_style"] = Markup(fragments.STYLE)
     return environment.get_template(name)
 
@@ -30,7 +31,7 @@ def feedback_page(title: str, result: Result) -> bytes:
 
 
 def _section(exercise: ExerciseResult) -> Markup:
-    score = f"{fragments.points(exercise.score)} / {fragments.points(exercise.max_score)}"
+    score = f"{points(exercise.score)} / {points(exercise.max_score)}"
     heading = Markup("<h2><code>{}</code> <span>{}</span></h2><p>{}.</p>").format(
         exercise.name, score, fragments.summary(exercise).capitalize()
     )

@@ -19,10 +19,19 @@ def as_img(picture: Picture) -> str:
     image = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE), "white")
     pen = ImageDraw.Draw(image)
     for shape in picture.shapes:
-        points = [tuple(SCALE * float(number) for number in pair.split(",")) for pair in shape.points.split()]
+        points = [
+            tuple(SCALE * float(number) for number in pair.split(","))
+            for pair in shape.points.split()
+        ]
         size = shape.size * SCALE
         if shape.kind == "text":
-            pen.text((points[0][0], points[0][1]), shape.text, shape.color, ImageFont.load_default(size), "mm")
+            pen.text(
+                (points[0][0], points[0][1]),
+                shape.text,
+                shape.color,
+                ImageFont.load_default(size),
+                "mm",
+            )
         elif shape.kind == "circle":
             pen.circle(points[0], size, "white", shape.color, 2 * SCALE)
         else:

@@ -3,26 +3,37 @@
 import statistics
 from urllib.parse import quote
 
-from ..files import write_whole
+from ..assignment.model import Assignment
 from ..judge.result import Result
 from . import charts, insights
-from .folder import Output
 from .pages import template
 
 MAX_GROUPS = 40
 
 
-def write_report(output: Output, results: list[Result], attention: list[tuple[str, str, str]]) -> None:
+def report_page(
+    assignment: Assignment,
+    results: list[Result],
+    stems: dict[str, str],
+    attention: list[tuple[str, str, str]],
+) -> bytes:
     """Long tables go in as data, and the page shows a screenful at a time, so that it stays quick."""
-    assignment = output.assignment
-    links = {result.student: f"feedback/{quote(output.stems[result.student])}.html" for result in results}
+    links = {result.student: f"feedback/{quote(stems[result.student])}.html" for result in results}
     percentages = [min(100, 100 * r.score / r.max_score) for r in results if r.score is not None]
     rates = insights.pass_rates(results)
     answered = [result for result in results if result.written]
     tables = {
         "attention": {"columns": ["Student", "Why", "Detail"], "rows": attention},
         "students": {
-            "columns": ["Student", "Name", "Status", "Score", "Out of", *assignment.exercises, "Mistakes"],
+            "columns": [
+                "Student",
+                "Name",
+                "Status",
+                "Score",
+                "Out of",
+                *assignment.exercises,
+                "Mistakes",
+            ],
             "rows": [_student_row(result, list(assignment.exercises)) for result in results],
         },
     }
@@ -30,7 +41,10 @@ def write_report(output: Output, results: list[Result], attention: list[tuple[st
         answers = [(result.student, result.written[index]) for result in answered]
         tables[f"written-{index}"] = {
             "columns": ["Student", "Mark", "Answer"],
-            "rows": [[who, "pending" if a.score is None else a.score, a.text or "(no answer)"] for who, a in answers],
+            "rows": [
+                [who, "pending" if a.score is None else a.score, a.text or "(no answer)"]
+                for who, a in answers
+            ],
         }
     page = template("report.html").render(
         assignment=assignment,
@@ -47,11 +61,23 @@ def write_report(output: Output, results: list[Result], attention: list[tuple[st
         links=links,
         tables=tables,
     )
-    write_whole(output.folder / "report.html", page.encode())
+    return page.encode()
 
 
 def _student_row(result: Result, exercises: list[str]) -> list[object]:
     scores = {exercise.name: exercise.score for exercise in result.exercises}
-    mistakes = ", ".join(exercise.mistake.replace("_", " ") for exercise in result.exercises if exercise.mistake)
-    status = result.status.replace("_", " ") + ", late" * bool(result.late and result.late.percent)
-    return [result.student, result.name, status, result.score, result.max_score, *map(scores.get, exercises), mistakes]
+    mistakes = ", ".join(
+        exercise.mistake.replace("_", " ") for exercise in result.exercises if exercise.mistake
+    )
+    status = result.status.replace("_", " ")
+    if result.late and result.late.percent:
+        status += ", late"
+    return [
+        result.student,
+        result.name,
+        status,
+        result.score,
+        result.max_score,
+        *map(scores.get, exercises),
+        mistakes,
+    ]

@@ -3,8 +3,9 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from .fragments import points
+from ..words import points
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
@@ -16,8 +17,14 @@ def as_text(value: object) -> str:
     return "" if value is None else points(value) if isinstance(value, float) else str(value)
 
 
-def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+def csv_text(rows: Iterable[Sequence[str]], **dialect: Any) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows([as_text(value) for value in row] for row in rows)
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def csv_bytes(rows: Iterable[Sequence[object]], above: str = "", delimiter: str = ",") -> bytes:
+    """Our own rows, safe to open, after any text that is already in the file."""
+    text = above + csv_text((list(map(as_text, row)) for row in rows), delimiter=delimiter)
     # Excel needs a byte-order mark to read anything but ASCII, and scripts are happier without one.
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+    return text.encode() if text.isascii() else text.removeprefix("\ufeff").encode("utf-8-sig")

@@ -1,100 +1,132 @@
 """The life of the process that holds one submission: run the notebook, then answer requests."""
 
+import importlib
 import os
-import random
 import sys
+import tempfile
 import threading
 import time
 import types
-import warnings
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, BinaryIO, NoReturn
 
-import numpy as np
-import numpy.random
-
-from .. import wire
-from . import sketch
+from . import messages, stubs
 from .calls import Answerer, Discard
-from .notebook import Notebook, Program
+from .messages import Outcome, OutcomeKind, Script
+from .notebook import Notebook, finish_figures, require_room
+from .shell import new_shell
 
-# A handout's own checking tools. The judge does their job here.
-SILENCED_MODULES = ("selfcheck", "otter")
-_OUT_OF_MEMORY = wire.OUT_OF_MEMORY + b"\n"  # made now, while there is memory
+_OUT_OF_MEMORY = messages.OUT_OF_MEMORY + b"\n"  # made now, while there is memory
 
 
 class _Silent(types.ModuleType):
+    """Stands in for a handout's own checking tools, whose job the judge does here."""
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
         return self
 
-    def __call__(self, *args: object, **kwargs: object) -> "_Silent":
+    def __call__(self, *args: object, **kwargs: object) -> None:
+        pass
+
+
+class _SilentOtter(_Silent):
+    def Notebook(self, *args: object, **kwargs: object) -> _Silent:
         return self
 
 
-def prepare(plotting: bool) -> None:
+def prepare(folder: str) -> Notebook:
     """What every child starts from. A fork server does this once for all of them."""
-    (_load_matplotlib if plotting else sketch.install)()
-    sys.modules.update({name: _Silent(name) for name in SILENCED_MODULES})
-    warnings.simplefilter("ignore")
+    os.environ["MPLBACKEND"] = f"module://{__package__}.backend"
+    notebook = Notebook(new_shell(folder))
+    sys.stdout = sys.stderr = Discard()
     time.sleep = lambda seconds: None  # pauses are for people who watch
     sys.setswitchinterval(1e-4)  # so that a stray thread cannot starve the calls
     sys.dont_write_bytecode = True
-    np.random.seed(0)
-    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
+
+    def ready(*exercises: str) -> bool:
+        known = stubs.known_stubs(*notebook.program.stubs.values())
+        return not any(stubs.is_stub(notebook.namespace.get(n, ...), known) for n in exercises)
+
+    selfcheck = _Silent("selfcheck")
+    vars(selfcheck).update(ready=ready, __all__=["check", "check_saved_file", "ready"])
+    sys.modules.update(selfcheck=selfcheck, otter=_SilentOtter("otter"))
+    return notebook
 
 
-def _load_matplotlib() -> None:
-    """Figures are built, since code may depend on them, but nobody would see them drawn."""
-    import matplotlib.pyplot as plt
-    from matplotlib.figure import Figure
-
-    plt.switch_backend("agg")
-    for owner, names in ((plt, "show pause draw savefig"), (Figure, "show savefig tight_layout")):
-        for name in names.split():
-            setattr(owner, name, lambda *args, **kwargs: None)
+def preload(modules: Iterable[str]) -> None:
+    """One that fails here fails again in its own cell, where it is reported."""
+    for name in modules:
+        with suppress(Exception):
+            importlib.import_module(name)
 
 
-def serve(incoming: BinaryIO, outgoing: int) -> NoReturn:
+def move_into(scratch: str) -> None:
+    os.chdir(scratch)
+    os.environ["HOME"] = tempfile.tempdir = scratch
+    # As in a kernel, the notebook's folder comes after the standard library, before packages.
+    sys.path[:] = [entry for entry in sys.path if entry]
+    packages = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
+    sys.path.insert(next(packages, 0), "")
+
+
+def serve(notebook: Notebook, incoming: BinaryIO, outgoing: int) -> NoReturn:
     def send(line: bytes) -> None:
         line += b"\n"
         while line:
             line = line[write(outgoing, line) :]
 
-    def ask_for_matplotlib() -> NoReturn:
-        send(wire.NEEDS_MATPLOTLIB)
-        leave(0)
-
-    sketch.Sketch.ask_for_the_real_one = ask_for_matplotlib
     write, leave = os.write, os._exit  # student code may replace anything that a module holds
     try:
-        random.seed(0)
-        sys.stdout = sys.stderr = Discard().as_text()
-        sys.path.insert(0, os.getcwd())
-        main = sys.modules["__main__"] = types.ModuleType("__main__")
-        program = Program(*wire.decode(incoming.readline()))
-        report = Notebook(program, vars(main), lambda step: send(wire.STEP + step.encode())).run()
-        answerer = Answerer(vars(main), program.stubs)
-        send(wire.encode(report))
-        sketch.Sketch.in_graded_call = True
+        program = messages.read_program(incoming.readline())
+        notebook.run(program, lambda step: send(messages.STEP + step.encode()))
+        send(messages.encode(notebook.report()))
+        answerer = Answerer(notebook.namespace, program.stubs, notebook.locate)
         for batch in incoming:
-            answerer.answer_each(batch.split(b"\t"), send)
+            notebook.button.connect()
+            with answerer.answering():
+                for script in messages.read_batch(batch):
+                    _answer(notebook, answerer, script, send)
     except MemoryError:
         write(outgoing, _OUT_OF_MEMORY)
     finally:
         leave(0)
 
 
-def serve_standard_streams(plotting: bool) -> NoReturn:
+def _answer(
+    notebook: Notebook, answerer: Answerer, script: Script, send: Callable[[bytes], None]
+) -> None:
+    """A call that is stopped takes the rest of its script with it."""
+    stopped: OutcomeKind | None = None
+    for request in script:
+        if not stopped:
+            try:
+                with notebook.button:
+                    reply = answerer.answer(request)
+            except KeyboardInterrupt:
+                stopped = "timeout"
+            except MemoryError:
+                stopped = "memory"
+        if stopped == "memory":
+            require_room()
+        send(messages.encode(Outcome(stopped)) if stopped else reply)
+    finish_figures()
+
+
+def serve_standard_streams(profile: str, imports: list[str]) -> NoReturn:
     """The entry point of a spawned child, which is not confined."""
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     threading.Thread(target=_leave_when_orphaned, args=(os.getppid(),), daemon=True).start()
-    prepare(plotting)
+    notebook = prepare(profile)
+    preload(imports)
+    move_into(os.getcwd())
     os.write(outgoing, b"%d\n" % os.getpid())
-    serve(incoming, outgoing)
+    serve(notebook, incoming, outgoing)
 
 
 def _leave_when_orphaned(parent: int) -> None:

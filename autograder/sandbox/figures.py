@@ -1,5 +1,6 @@
 """Reads what a student's function drew as data and labels. Pixels are never compared."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
@@ -9,20 +10,40 @@ from .patching import patched
 
 
 def drawn_by(call: Callable[[], object]) -> list[dict[str, Any]]:
-    """One entry for each set of axes that the call made."""
+    """One entry for each set of axes that the call made, as it stood when it was shown."""
     import matplotlib.pyplot as plt
+    from matplotlib._pylab_helpers import Gcf
 
-    before = set(plt.get_fignums())
-    plt.figure()  # for code that draws on the current figure
-    try:
-        with patched(plt, dict.fromkeys(("show", "close", "savefig"), lambda *args, **kwargs: None)):
-            returned: Any = getattr(call(), "figure", None)
-        figures = [plt.figure(number) for number in plt.get_fignums() if number not in before]
-        figures += [returned] * (returned is not None and returned not in figures)
-        return [_read(axes) for figure in figures for axes in figure.axes if axes.get_label() != "<colorbar>"]
-    finally:
-        for number in set(plt.get_fignums()) - before:
-            plt.close(number)
+    backend: Any = plt._get_backend_mod()  # every spelling of figure() and show() ends up here
+    make_manager = backend.new_figure_manager
+    figures: dict[Any, list[dict[str, Any]] | None] = {}  # None until it is shown
+
+    def new_figure_manager(*args: Any, **kwargs: Any) -> Any:
+        manager = make_manager(*args, **kwargs)
+        figures[manager.canvas.figure] = None
+        return manager
+
+    def show(*args: Any, **kwargs: Any) -> None:
+        for manager in Gcf.get_all_fig_managers():
+            figures[manager.canvas.figure] = _axes_of(manager.canvas.figure)
+        Gcf.destroy_all()
+
+    with (
+        patched(Gcf, figs=OrderedDict()),  # as in a new cell, no figure is open
+        patched(backend, new_figure_manager=new_figure_manager, show=show),
+    ):
+        returned = getattr(call(), "figure", None)
+    if returned is not None:
+        figures.setdefault(returned, None)
+    return [
+        axes
+        for figure, shown in figures.items()
+        for axes in (_axes_of(figure) if shown is None else shown)
+    ]
+
+
+def _axes_of(figure: Any) -> list[dict[str, Any]]:
+    return [_read(axes) for axes in figure.axes if axes.get_label() != "<colorbar>"]
 
 
 def _read(axes: Any) -> dict[str, Any]:
@@ -32,16 +53,28 @@ def _read(axes: Any) -> dict[str, Any]:
     titles = [axes.get_title(side) for side in ("center", "left", "right")]
     bars = [bar for bars in axes.containers for bar in getattr(bars, "patches", ())]
     scattered = [dots for dots in axes.collections if isinstance(dots, PathCollection)]
-    marked = [line.get_xydata() for line in axes.lines if line.get_marker() not in ("None", "none", "", " ", None)]
-    every_dot = np.concatenate([np.empty((0, 2)), *marked, *(dots.get_offsets() for dots in scattered)])
-    entries = [pair for legend in legends for pair in zip(legend.legend_handles, legend.get_texts(), strict=False)]
+    marked = [
+        line.get_xydata()
+        for line in axes.lines
+        if line.get_marker() not in ("None", "none", "", " ", None)
+    ]
+    every_dot = np.concatenate(
+        [np.empty((0, 2)), *marked, *(dots.get_offsets() for dots in scattered)]
+    )
+    entries = [
+        pair
+        for legend in legends
+        for pair in zip(legend.legend_handles, legend.get_texts(), strict=False)
+    ]
     drawn = [_look(artist) for artist in (*axes.lines, *scattered)]
 
     def series(artist: Any, pairs: Any) -> dict[str, Any]:
-        """Its label is what a reader would take it for: the one legend entry that looks like it alone."""
+        """Its label is what a reader would take it for: the one legend entry with its look."""
         alike = [text.get_text() for handle, text in entries if _look(handle) == _look(artist)]
-        label = alike[0] if len(alike) == drawn.count(_look(artist)) == 1 else str(artist.get_label())
-        x, y = np.asarray(pairs, float).reshape(-1, 2).T
+        label = (
+            alike[0] if len(alike) == drawn.count(_look(artist)) == 1 else str(artist.get_label())
+        )
+        x, y = np.array(pairs, float).reshape(-1, 2).T
         return {"x": x, "y": y, "label": "" if label.startswith("_") else label}
 
     return {
@@ -55,7 +88,12 @@ def _read(axes: Any) -> dict[str, Any]:
         "lines": [series(line, line.get_xydata()) for line in axes.lines],
         "points": [series(dots, dots.get_offsets()) for dots in scattered],
         "bars": [
-            {"x": bar.get_center()[0], "y": bar.get_center()[1], "width": bar.get_width(), "height": bar.get_height()}
+            {
+                "x": bar.get_center()[0],
+                "y": bar.get_center()[1],
+                "width": bar.get_width(),
+                "height": bar.get_height(),
+            }
             for bar in bars
         ],
     }
@@ -64,4 +102,8 @@ def _read(axes: Any) -> dict[str, Any]:
 def _look(artist: Any) -> str:
     if hasattr(artist, "get_marker"):
         return repr((artist.get_color(), artist.get_linestyle(), artist.get_marker()))
-    return repr(np.ravel(artist.get_facecolor())[:4].tolist()) if hasattr(artist, "get_facecolor") else ""
+    return (
+        repr(np.ravel(artist.get_facecolor())[:4].tolist())
+        if hasattr(artist, "get_facecolor")
+        else ""
+    )

@@ -1,257 +1,176 @@
-"""Runs a notebook as "Restart and Run All" would, but one statement at a time and past any error."""
-
-import __future__
+"""Runs a notebook as Jupyter would, each cell in turn. repairs.py holds every departure from that."""
 
 import ast
-import builtins
-import dis
-import linecache
+import mmap
+import random
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+import sys
+from collections.abc import Callable
+from functools import partial
+from time import process_time
 
-from . import cells, patching, stubs, tracebacks
+import numpy as np
 
-MAX_NOTES = 20
-MAX_NAMES = 300
-MAX_EXCERPT = 2000
-_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-_NOTHING = object()
+from . import statements, tracebacks
+from .interrupts import StopButton
+from .messages import MAX_NAMES, MAX_NOTES, STOPPED, Note, Program, Report, kind_of_error
+from .repairs import Repairs, Statement
+from .scratch import SCRATCH_PREFIX
+from .shell import Shell, finish
 
-
-class Program(NamedTuple):
-    """A submission, with the parts of the handout that it can rely on."""
-
-    setup: str
-    cells: list[tuple[str, str] | int]  # the student's own, as label and source; or the index of a given one
-    given: list[str]  # the handout's other cells, each run only if the student's code needs it
-    given_names: list[list[str]]  # what each of those defines
-    stubs: dict[str, str]  # by exercise
-    skip: list[str]  # steps that stopped an earlier child
-    definitions_only: bool = False
-
-    def own_cells(self, start: int = 0) -> dict[str, str]:
-        return dict(cell for cell in self.cells[start:] if not isinstance(cell, int))
-
-
-@dataclass
-class _Failure:
-    step: str
-    code: CodeType | None
-    source: str
-    error: str
-    where: str
-    missing: str | None  # the name that was not defined, when that was the trouble
-    held: dict[str, object]  # what the statement would have bound, and what those names held at the time
-
-
-class Absent:
-    """Stands in for an exercise that was never defined, so that others which mention it still are."""
-
-    def __init__(self, name: str) -> None:
-        self.__name__ = name
-
-    def __call__(self, *args: object, **kwargs: object) -> None:
-        raise NameError(f"name {self.__name__!r} is not defined")
+ROOM_TO_CARRY_ON = 32 << 20
 
 
 class Notebook:
-    def __init__(self, program: Program, namespace: dict[str, Any], announce: Callable[[str], object]) -> None:
-        self.program, self.namespace, self.announce = program, namespace, announce
-        self.stub_marks = stubs.fingerprints(*program.stubs.values())
-        self.given_left = set(range(len(program.given)))
-        self.definers = {
-            name: index for index, names in reversed(list(enumerate(program.given_names))) for name in names
-        }
-        self.failures: list[_Failure] = []
-        self.given_failures: list[_Failure] = []
-        self.answers: dict[str, object] = {}
-        self.stubs_seen: dict[str, object] = {}
-        self.excerpts: dict[str, str] = {}
-        self.flags = 0
+    def __init__(self, shell: Shell) -> None:
+        self.shell, self.namespace, self.button = shell, shell.user_ns, StopButton()
+        self.program = Program([], {})
+        self.repairs = Repairs(self.namespace)
+        self.history: list[Statement] = []
+        self._announce: Callable[[str], object] = len
+        self._places: dict[str, tuple[int, int]] = {}  # by file name: the cell, and lines above
+        self._seconds: list[float] = []  # for each cell that has run, in a shared start or here
 
-    def run(self) -> dict[str, Any]:
-        """Fill the namespace, and report what a tutor would want to know."""
-        shell = cells.Shell(self.namespace)
-        self.namespace.update(get_ipython=lambda: shell, display=_ignore, ready=_ignore, check=_ignore)
-        self._run_cell("set-up", self.program.setup, own=False)
-        provided = set(self.namespace)
-        with patching.faults_unsilenced(self.namespace):  # a decorator silences when its def runs
-            for position, cell in enumerate(self.program.cells):
-                if isinstance(cell, int):
-                    self._pass_given(cell, position, provided)
-                else:
-                    self._run_cell(*cell, own=True)
-        self._retry()
-        self._stand_in_for_missing_answers()
-        self._retry()
-        self._stand_in_for_missing_answers()
-        self._unshadow_builtins()
-        refresh_defaults(self.namespace, self.program.stubs)
-        # A failed definition comes first, so that a long list of other errors cannot crowd it out.
-        notes = [[self._exercise_of(failure), failure.error, failure.where] for failure in self.failures]
-        return {
-            "notes": sorted(notes, key=lambda note: not note[0])[:MAX_NOTES],
-            "names": [name for name in self.namespace if name not in provided][:MAX_NAMES],
-            "excerpts": self.excerpts,
-        }
+    def run(self, program: Program, announce: Callable[[str], object]) -> None:
+        """Run the cells that have not run yet."""
+        self.program, self._announce = program, announce
+        self.repairs.follow(program)
+        if not self._seconds:
+            _seed(program.seed)
+        for index in range(len(self._seconds), len(program.cells)):
+            cell, began = program.cells[index], process_time()
+            if cell.role != "deleted" or self.repairs.restores(cell):
+                self.button.connect()
+                self._run_text(index, 0, cell.source, may_split=True)
+                finish_figures()
+            self._seconds.append(process_time() - began)
 
-    def _run_cell(self, label: str, source: str, own: bool) -> None:
-        if f"{label}:0:0" in self.program.skip:
-            return
-        self.announce(f"{label}:0:0")
-        lines = [line + "\n" for line in source.split("\n")]
-        linecache.cache[label] = (len(source), None, lines, label)
-        for node in list(cells.statements(source)):
-            if isinstance(node, SyntaxError):
-                self._note_syntax_error(node, label, node.filename or "")
-                continue
-            step = f"{label}:{node.lineno}:{node.col_offset}"
-            if step in self.program.skip or (self.program.definitions_only and not _is_definition(node)):
-                continue
-            text = "".join(lines[node.lineno - 1 : node.end_lineno])
-            try:
-                code = compile(ast.Module([node], []), label, "exec", self.flags, dont_inherit=True)
-            except SyntaxError as error:
-                self._note_syntax_error(error, label, text)
-                continue
-            self.flags |= code.co_flags & __future__.annotations.compiler_flag
-            self._provide_for(code)
-            if failure := self._execute(step, code, text):
-                (self.failures if own else self.given_failures).append(failure)
-
-    def _provide_for(self, code: CodeType) -> None:
-        """Run the given cells whose names this statement uses. Most only draw or print, and never run."""
-        given = self.definers
-        parts = [code, *stubs.nested_code(code)]
-        wanted = {name for part in parts for name in part.co_names if name in given} - self.namespace.keys()
-        if wanted:
-            read = {name for part in parts for name in _names(part, "LOAD_NAME", "LOAD_GLOBAL")}
-            for index in sorted({given[name] for name in (wanted & read) - _names(code, "STORE_NAME")}):
-                if index in self.given_left:
-                    self.given_left.remove(index)
-                    self._run_given(index)
-
-    def _pass_given(self, index: int, position: int, provided: set[str]) -> None:
-        """A given cell must run in its turn if it replaces a variable that the student goes on to use."""
-        names = self.program.given_names[index]
-        self.definers.update(dict.fromkeys(names, index))
-        if replaced := [name for name in names if name in self.namespace and name not in provided]:
-            later = "\n".join(self.program.own_cells(position).values())
-            if re.search(rf"\b({'|'.join(replaced)})\b", later):
-                self.given_left.discard(index)
-                self._run_cell(f"given {index}", self.program.given[index], own=False)
-
-    def _run_given(self, index: int) -> None:
-        own = dict(self.namespace)
-        self._run_cell(f"given {index}", self.program.given[index], own=False)
-        self.namespace.update(own)  # it runs out of turn, so it must not replace what the student made
-
-    def _execute(self, step: str, code: CodeType, source: str) -> _Failure | None:
-        self.announce(step)
-        try:
-            exec(code, self.namespace)
-        except (MemoryError, KeyboardInterrupt):
-            raise
-        except BaseException as error:
-            missing = error.name if isinstance(error, NameError) else None
-            held = {name: self.namespace.get(name, _NOTHING) for name in _names(code, "STORE_NAME")}
-            where = tracebacks.own_lines(error, self.namespace)
-            return _Failure(step, code, source, tracebacks.summary(error), where, missing, held)
-        finally:
-            self._keep_answers(source)
-        return None
-
-    def _keep_answers(self, source: str) -> None:
-        """No stub or scratch value replaces an answer, nor is a stub captured as a default while one may follow."""
-        for name in self.program.stubs:
-            value = self.namespace.get(name, _NOTHING)
-            earlier: Any = self.answers.get(name, _NOTHING)
-            if value is earlier:
-                continue
-            if callable(earlier) and (not callable(value) or type(value) is earlier):  # sigmoid = sigmoid(z)
-                self.namespace[name] = earlier
-                continue
-            if value is _NOTHING or value is self.stubs_seen.get(name):
-                continue
-            if not stubs.is_stub(value, self.stub_marks):
-                self.answers[name] = value
-                self.excerpts[name] = source[:MAX_EXCERPT]
-                continue
-            self.stubs_seen[name] = value
-            if name in self.answers:
-                self.namespace[name] = self.answers[name]
-            else:
-                del self.namespace[name]
-
-    def _retry(self) -> None:
-        """Try again what failed only for a name that was defined further down."""
-        while failure := next(filter(self._worth_retrying, self.failures), None):
-            assert failure.code is not None
-            position = self.failures.index(failure)
-            again = self._execute(failure.step, failure.code, failure.source)
-            if again:
-                again.missing = None if again.missing == failure.missing else again.missing
-                self.failures[position] = again
-                continue
-            del self.failures[position]
-            for later in self.failures[position:]:  # still entitled to replace what this one has bound
-                for name in later.held.keys() & failure.held.keys():
-                    later.held[name] = self.namespace.get(name, _NOTHING)
-
-    def _stand_in_for_missing_answers(self) -> None:
-        for name in self.program.stubs.keys() - self.answers.keys():
-            self.namespace[name] = self.stubs_seen.setdefault(name, Absent(name))
-            for failure in self.failures:
-                if name in failure.held:
-                    failure.held[name] = self.namespace[name]
-
-    def _unshadow_builtins(self) -> None:
-        """A scratch line such as `sum = 0` should not break an answer above it that calls sum()."""
-        for name in self.namespace.keys() & vars(builtins).keys():
-            if name[0] != "_" and not callable(self.namespace[name]) and name not in self.program.stubs:
-                uses = set(re.findall(rf"(?<![.\w]){name}\b(\(?)", "\n".join(self.excerpts.values())))
-                if uses == {"("}:
-                    del self.namespace[name]
-
-    def _worth_retrying(self, failure: _Failure) -> bool:
-        superseded = any(self.namespace.get(name, _NOTHING) is not held for name, held in failure.held.items())
-        return failure.missing in self.namespace and not superseded
-
-    def _note_syntax_error(self, error: SyntaxError, label: str, source: str) -> None:
-        where = tracebacks.place(label, error.lineno or 1)
-        self.failures.append(
-            _Failure(f"{label}:{error.lineno or 1}:0", None, source, tracebacks.summary(error), where, None, {})
+    def report(self) -> Report:
+        self.repairs.at_the_end(self.history, self._run_again)
+        notes = [statement.note for statement in self.history if statement.note]
+        hidden = self.shell.user_ns_hidden
+        names = [str(name) for name in self.namespace if name not in hidden]
+        return Report(
+            sorted(notes, key=lambda note: not note.exercise)[:MAX_NOTES],  # answers come first
+            self.repairs.made[:MAX_NOTES],
+            self.repairs.wanted,
+            sorted(name for name in names if not re.fullmatch(r"_i?\d*", name))[:MAX_NAMES],
+            self.repairs.definitions,
+            self._seconds,
         )
 
-    def _exercise_of(self, failure: _Failure) -> str:
-        match = re.match(r"(?:def|class)\s+(\w+)|(\w+)\s*=", failure.source)
-        return name if match and (name := match[1] or match[2]) in self.program.stubs else ""
+    def locate(self, file: str, line: int) -> tuple[str, str]:
+        if file not in self._places:  # the body of a magic, or text given to exec()
+            return tracebacks.by_line_alone(file, line)
+        index, lines_above = self._places[file]
+        return self.program.cells[index].line(lines_above + line)
+
+    def _run_text(self, index: int, lines_above: int, source: str, may_split: bool = False) -> None:
+        """A cell, or a part of one."""
+        cell, lines = self.program.cells[index], source.split("\n")
+        blank = next((n for n, line in enumerate(lines) if line.strip()), 0)  # IPython drops these
+        whole = Statement(cell, f"{cell.number}:{lines_above}:-1", source, lines_above + blank + 1)
+        if whole.step in self.program.fatal:
+            return
+        self._announce(whole.step)
+        _forget_scratch_listing()
+        self.shell.execution_count = cell.execution
+        before = len(self.history)
+        with self.button:
+            self.shell.run(
+                source, partial(self._conduct, index, lines_above + blank, lines[blank:])
+            )
+        error = self.shell.error
+        if isinstance(error, SyntaxError) and may_split and self.repairs.splits(cell):
+            for above, text in statements.split(source, self.shell.transform_cell):
+                self._run_text(index, lines_above + above, text)
+        elif error:
+            whole.line += (getattr(error, "lineno", None) or 1) - 1
+            self.history.append(whole)
+            self._note_error(whole)
+        elif may_split and (body := self.repairs.body_to_run(self.history[before:])):
+            del self.history[before:]
+            self._run_text(index, lines_above + blank + 1, body, may_split=True)
+
+    async def _conduct(
+        self, index: int, lines_above: int, lines: list[str], nodes: list[ast.stmt], file: str
+    ) -> None:
+        cell = self.program.cells[index]
+        self._places[file] = index, lines_above
+        waiting = nodes[::-1]
+        while waiting:
+            node = waiting.pop()
+            line = lines_above + node.lineno
+            is_magic = lines[0].startswith("%%")  # its whole cell has become one line
+            text = "\n".join(lines if is_magic else lines[node.lineno - 1 : node.end_lineno])
+            step = f"{cell.number}:{line}:{node.col_offset}"
+            statement = Statement(cell, step, text, line, node, file)
+            self.history.append(statement)
+            if await self._run_statement(statement, is_last=not waiting):
+                waiting = self.repairs.after_error(statement, waiting)
+
+    async def _run_statement(self, statement: Statement, is_last: bool = False) -> bool:
+        """Return whether it stops its cell."""
+        assert statement.node
+        if statement.step in self.program.fatal:
+            statement.failed = True  # the runner has the note
+            return True
+        self._announce(statement.step)
+        with self.button:
+            stops = await self.shell.run_statement(statement.node, statement.file, is_last)
+        statement.failed, statement.note, statement.missing = stops, None, None
+        if self.shell.error:
+            self._note_error(statement)
+        self.repairs.after(statement)
+        return stops
+
+    def _run_again(self, statement: Statement) -> None:
+        finish(self._run_statement(statement))
+
+    def _note_error(self, statement: Statement) -> None:
+        error, self.shell.error = self.shell.error, None
+        assert error
+        statement.failed = True
+        statement.missing = error.name if isinstance(error, NameError) else None
+        kind = "timeout" if self.button.pressed else kind_of_error(tracebacks.classes(error))
+        problem = STOPPED.get(kind) or tracebacks.summary(error)
+        # Where a statement was stopped is chance, so its note gives only the statement itself.
+        where = "" if kind in STOPPED else tracebacks.own_lines(error, self.namespace, self.locate)
+        del error  # and with it, whatever its frames hold
+        if kind == "memory":
+            require_room()
+        if statement.cell.role != "demo":
+            where = where or tracebacks.quote(*statement.cell.line(statement.line))
+            exercise = defined_exercise(statement.text, self.program)
+            statement.note = Note(kind, problem, where, exercise, statement.step)
 
 
-def refresh_defaults(namespace: dict[str, Any], exercises: Collection[str]) -> None:
-    """A default such as `f=relu` is fixed when its def runs. Students mean their latest relu, so give them that."""
-
-    def latest(default: object) -> object:
-        outdated = isinstance(default, FunctionType) and default.__qualname__ in exercises
-        return namespace.get(default.__qualname__, default) if outdated else default  # type: ignore[attr-defined]
-
-    for function in map(namespace.get, exercises):
-        if isinstance(function, FunctionType) and function.__defaults__:
-            function.__defaults__ = tuple(map(latest, function.__defaults__))
+def defined_exercise(text: str, program: Program) -> str:
+    found = re.findall(r"(?m)^(?:(?:def|class)\s+(\w+)|(\w+)\s*=)", text)
+    return next((name for pair in found for name in pair if name in program.stubs), "")
 
 
-def _names(code: CodeType, *operations: str) -> set[str]:
-    return {step.argval for step in dis.get_instructions(code) if step.opname in operations}
+def finish_figures() -> None:
+    """As the end of a cell does in Jupyter."""
+    if helpers := sys.modules.get("matplotlib._pylab_helpers"):
+        helpers.Gcf.destroy_all()
 
 
-def _is_definition(node: ast.stmt) -> bool:
-    if isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value:
-        return isinstance(node.value, ast.Lambda) or not any(isinstance(n, ast.Call) for n in ast.walk(node))
-    return isinstance(node, _DEFINITIONS)
+def require_room() -> None:
+    """After a MemoryError: a child that is still full is of no more use, and gives up."""
+    try:
+        mmap.mmap(-1, ROOM_TO_CARRY_ON).close()
+    except OSError:
+        raise MemoryError from None
 
 
-def _ignore(*args: object, **kwargs: object) -> bool:
-    return True
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+    np.random.bit_generator.randbits = random.Random(seed).getrandbits  # type: ignore[attr-defined]
+
+
+def _forget_scratch_listing() -> None:
+    """Cells follow each other faster than a folder's time stamp ticks, which import relies on."""
+    for path in [p for p in sys.path_importer_cache if SCRATCH_PREFIX in p or p[:1] != "/"]:
+        del sys.path_importer_cache[path]

@@ -1,41 +1,54 @@
 """Tells an untouched stub from an attempt, by what it does and not by its comments or layout."""
 
-from collections.abc import Iterable
+import dis
+from collections.abc import Iterator
 from functools import cache
 from types import CodeType, FunctionType
-from typing import Any
 
 BLANK = "...  # your code here"
-_EMPTY_BODIES = ("...", "pass", "return", "raise NotImplementedError", "raise NotImplementedError('')")
-Fingerprints = frozenset[tuple[Any, ...]]
+_EMPTY_BODIES = (
+    "...",
+    "pass",
+    "return",
+    "raise NotImplementedError",
+    "raise NotImplementedError()",
+    "raise NotImplementedError('')",
+)
+# The steps of each known stub, grouped by the names that it uses, which are quicker to compare.
+KnownStubs = dict[tuple[str, ...], set[str]]
 
 
 @cache
-def fingerprints(*stubs: str) -> Fingerprints:
-    """The marks of the assignment's own stubs, and of any function that does nothing."""
-    bodies = (*_EMPTY_BODIES, "raise NotImplementedError()", "")
-    empty = [f"def f():\n 'doc'\n {body}" for body in bodies] + [f"def f(): {body}" for body in bodies[:-1]]
-    other_tools = [stub.replace(f"  {BLANK}", "  raise NotImplementedError()") for stub in stubs]
-    modules = [compile(source, "<stub>", "exec") for source in (*empty, *stubs, *other_tools)]
-    return frozenset(_fingerprint(code) for module in modules for code in nested_code(module))
+def known_stubs(*stubs: str) -> KnownStubs:
+    """The assignment's own stubs, also as nbgrader spells them, and any function that is empty."""
+    empty = [f"def f():\n {body}" for body in _EMPTY_BODIES]
+    raising = [stub.replace(f"  {BLANK}", "  raise NotImplementedError()") for stub in stubs]
+    known: KnownStubs = {}
+    for source in (*empty, *stubs, *raising):
+        for code in nested_code(compile(source, "<stub>", "exec")):
+            known.setdefault(code.co_names, set()).add(_steps(code))
+    return known
 
 
-def is_stub(value: object, known: Fingerprints) -> bool:
+def is_stub(value: object, known: KnownStubs) -> bool:
     if isinstance(value, type):
         methods = [member for member in vars(value).values() if isinstance(member, FunctionType)]
         return bool(methods) and all(is_stub(method, known) for method in methods)
-    return value is ... or (isinstance(value, FunctionType) and _fingerprint(value.__code__) in known)
+    if isinstance(value, FunctionType):
+        alike = known.get(value.__code__.co_names)
+        return alike is not None and _steps(value.__code__) in alike
+    return value is ...
 
 
-def nested_code(code: CodeType) -> Iterable[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield constant
             yield from nested_code(constant)
 
 
-def _fingerprint(code: CodeType) -> tuple[Any, ...]:
-    # Constant 0 is the docstring or None. Text elsewhere is an answer, unless it is an error's message.
-    raises = "NotImplementedError" in code.co_names
-    constants = [c for c in code.co_consts[1:] if not isinstance(c, CodeType) and not raises]
-    return code.co_code, code.co_names, repr(constants)
+def _steps(code: CodeType) -> str:
+    """Text is an answer, unless it is the message of a NotImplementedError."""
+    excused = (CodeType, str) if code.co_names == ("NotImplementedError",) else CodeType
+    steps = (step for step in dis.get_instructions(code) if step.opname != "NOP")
+    return repr([(s.opname, "" if isinstance(s.argval, excused) else s.argval) for s in steps])

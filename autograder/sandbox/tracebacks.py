@@ -3,33 +3,49 @@
 import linecache
 import re
 import traceback
+from collections.abc import Callable
 from typing import Any
+
+from .scratch import SCRATCH_PREFIX
 
 MAX_TEXT = 300
 MAX_FRAMES = 4
+# Addresses and scratch folders differ from run to run, and a file must always give the same result.
+_VARIES = re.compile(rf" at 0x[0-9a-fA-F]+|[^\s'\"]*{SCRATCH_PREFIX}\w+[/\\]*")
+
+# From a code object's file name and line number, to words for that place and the line's text.
+Locate = Callable[[str, int], tuple[str, str]]
+
+
+def by_line_alone(file: str, line: int) -> tuple[str, str]:
+    """A live kernel's file names mean nothing to a student."""
+    return f"line {line}", linecache.getline(file, line)
+
+
+def classes(error: BaseException) -> list[str]:
+    return [kind.__name__ for kind in type(error).__mro__]
 
 
 def summary(error: BaseException) -> str:
     try:
-        text = error.msg if isinstance(error, SyntaxError) else str(error)
+        text = str(error.msg if isinstance(error, SyntaxError) else error)
     except Exception:
         text = ""
-    # Addresses differ from run to run, and the same file must give the same result.
-    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[:MAX_TEXT]).strip()
+    text = _VARIES.sub("", text[: 2 * MAX_TEXT])[:MAX_TEXT].strip()
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
-def own_lines(error: BaseException, namespace: dict[str, Any]) -> str:
-    frames = [
+def own_lines(error: BaseException, namespace: dict[str, Any], locate: Locate) -> str:
+    frames = dict.fromkeys(
         (frame.f_code.co_filename, line, frame.f_code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals is namespace
-    ]
-    return "\n".join(place(*frame) for frame in list(dict.fromkeys(frames))[-MAX_FRAMES:])
+        if frame.f_globals is namespace and line
+    )
+    last = list(frames)[-MAX_FRAMES:]
+    return "\n".join(quote(*locate(file, line), function) for file, line, function in last)
 
 
-def place(file: str, line: int, function: str = "<module>") -> str:
-    """For example "cell 7, line 3, in relu: return max(0, z)". A live kernel's file names mean nothing."""
-    cell = f"{file}, " if file.startswith("cell ") else ""
+def quote(place: str, text: str, function: str = "<module>") -> str:
+    """For example "cell 7, line 3, in relu: return max(0, z)"."""
     inside = "" if function == "<module>" else f", in {function}"
-    return f"{cell}line {line}{inside}: {linecache.getline(file, line).strip()[:MAX_TEXT]}"
+    return f"{place}{inside}: {text.strip()[:MAX_TEXT]}"

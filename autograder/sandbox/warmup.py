@@ -1,42 +1,48 @@
-"""Work done once in the fork server, so that no child pays for a first use: imports, caches and specialised code."""
-
-import importlib
+"""Work done once in the server, so that no child pays for a first use: imports and caches."""
 
 import numpy as np
 
-from .. import wire
+from ..values.adapters import Named
+from . import messages
 from .calls import Answerer
-from .notebook import Notebook, Program
+from .messages import CodeCell, Program, Request
+from .notebook import Notebook
+from .shell import Shell
 
-COMMON_IMPORTS = ("IPython.core.inputtransformer2", "numpy.linalg", "copy", "dataclasses")
-ROUNDS = 12
-_CELL = """
+ROUNDS = 9  # Python specialises code that has run eight times
+_ANSWER = """\
+import copy, dataclasses, numpy.linalg
 import numpy as np
 def exercise(x, parts, f=abs):
+    'A docstring.'
     y = np.clip(np.maximum(0, x), -1, 1).reshape(len(x), -1)
     return [f(np.exp(-y) / (1 + np.where(y > 0, y, 0)))], [part @ y * 2 - 1 for part in parts]
-"""
+print(np.ones(2))
+np.ones(2)"""
+_FIGURE = """\
+import matplotlib.pyplot as plt
+plt.plot([0, 1], label="line")
+plt.scatter([0], [1])
+plt.hist([0, 1])
+plt.title("title")
+plt.legend()
+plt.tight_layout()
+plt.show()"""
 
 
-def plain() -> None:
-    for name in COMMON_IMPORTS:
-        importlib.import_module(name)
-    program = Program("", [("warm-up", _CELL)], [], [], {"exercise": "def exercise(): ..."}, [])
-    calls = [[np.ones(3, kind), [np.ones((2, 3))], wire.Named("numpy.tanh")] for kind in (int, float)]
-    requests = [wire.encode_record(wire.Request("call", "exercise", args, {})) for args in calls]
-    for _ in range(ROUNDS):
-        namespace: dict[str, object] = {}
-        wire.encode(Notebook(Program(*wire.decode(wire.encode(list(program)))), namespace, len).run())
-        Answerer(namespace, program.stubs).answer_each(requests, len)
-
-
-def plotting() -> None:
-    import matplotlib.pyplot as plt
-
-    for _ in range(3):
-        plt.plot([0, 1], label="line")
-        plt.scatter([0], [1])
-        plt.bar([0], [1])
-        plt.title("title")
-        plt.legend()
-        plt.close("all")
+def warm_up(shell: Shell) -> None:
+    """It leaves the shell as it found it."""
+    arrays = np.ones(3, int), np.ones(3)
+    calls = [[array, [array.reshape(1, 3)], Named("numpy.tanh")] for array in arrays]
+    requests = [messages.encode(Request("call", "exercise", args, {})) for args in calls]
+    for sources in [["%time 1", "%%time\n1", _FIGURE], *[[_ANSWER]] * ROUNDS]:
+        cells = [CodeCell(1, 1, source) for source in sources]
+        program = Program(cells, {"exercise": "def exercise(): ..."})
+        notebook = Notebook(shell)
+        notebook.run(messages.read_program(messages.encode(program)), len)
+        messages.encode(notebook.report())
+        answerer = Answerer(notebook.namespace, program.stubs)
+        with answerer.answering():
+            for request in requests:
+                answerer.answer(request)
+    shell.reset(new_session=True)

@@ -2,62 +2,61 @@
 
 import json
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .. import wire
-from ..files import working_in
-from ..judge.assignment import Assignment, Exercise, Mistake, Question, Tolerance
-from ..judge.checks import collect_checks, rehearse, run_module
-from ..judge.compare import fingerprint
-from ..judge.handout import Handout
-from ..supervisor.limits import Limits
+from ..assignment.checks import collect_checks, run_module
+from ..assignment.handout import Handout
+from ..assignment.model import Assignment, Exercise, Question
+from ..checks.key import AnswerKey, Mistake, Rehearsal
+from ..checks.verdicts import rehearsal_of, rehearse
+from ..runners.limits import Limits
+from ..runners.recorded import RecordedRunner
+from ..values.adapters import Tolerance
 
 MEMBERS = ("assignment.json", "recorded.json", "checks.txt", "rules.txt")
-_NOT_RECORDED = wire.encode_record(wire.Outcome("raised", error="no value was recorded for this input."))
 
 
-def key_of(request: bytes) -> str:
-    """Rounded, because another machine may make the same input with another last bit."""
-    return fingerprint(wire.decode(request))
-
-
-def unpack(files: dict[str, str], folder: Path) -> Assignment:
+def unpack(files: dict[str, str], folder: Path) -> AnswerKey:
     """`folder` is where the notebook and its data are."""
     facts, recorded = json.loads(files["assignment.json"]), json.loads(files["recorded.json"])
+    assignment = _assignment(facts, files, folder)
     replies = [reply.encode() for reply in recorded["replies"]]
-
-    def run(name: str) -> dict[str, Any]:
-        package = __name__.partition(".")[0]
-        with working_in(folder):
-            return run_module(re.sub(r"(?m)^from autograder\b", f"from {package}", files[f"{name}.txt"]), folder / name)
-
-    @cache
-    def reference(request: bytes) -> bytes:
-        index = recorded["reference"].get(key_of(request))
-        return _NOT_RECORDED if index is None else replies[index]
+    reference = RecordedRunner({key: replies[i] for key, i in recorded["reference"].items()})
 
     def mistake(name: str, exercise: str, hint: str) -> Mistake:
-        known = {check: [replies[i] for i in indexes] for check, indexes in recorded["mistakes"][name].items()}
+        by_check = recorded["mistakes"][name].items()
+        known = {check: [replies[i] for i in indexes] for check, indexes in by_check}
         return Mistake(name, exercise, hint, lambda: known)
 
-    assignment = Assignment(
-        facts["name"],
-        facts["title"],
-        {exercise["name"]: Exercise(**exercise) for exercise in facts["exercises"]},
-        [Question(**question) for question in facts["questions"]],
-        Handout(**facts["handout"]),
-        collect_checks(run("checks")),
-        reference,
-        Tolerance(**facts["tolerance"]),
-        Limits(**facts["limits"]),
-        folder / "data" if facts["has_data"] else None,
-        [mistake(*entry) for entry in facts["mistakes"]],
-        run("rules"),
-    )
+    rehearsals = {}
     for check in assignment.checks:
+        if (requests := recorded["unrehearsed"].get(check.name)) is not None:
+            rehearsals[check.name] = Rehearsal([request.encode() for request in requests], [])
+        else:
+            rehearsals[check.name] = rehearsal_of(rehearse(assignment, check, reference))
+    return AnswerKey(assignment, rehearsals, reference, [mistake(*m) for m in facts["mistakes"]])
+
+
+def _assignment(facts: dict[str, Any], files: dict[str, str], folder: Path) -> Assignment:
+    def run(name: str) -> dict[str, Any]:
+        package = __name__.partition(".")[0]
+        source = re.sub(r"(?m)^from autograder\b", f"from {package}", files[f"{name}.txt"])
+        return run_module(source, folder / name)
+
+    checks = collect_checks(run("checks"))
+    for check in checks:
         check.points = facts["points"][check.name]
-        check.requests = [request.encode() for request in recorded["unrehearsed"].get(check.name, ())]
-    rehearse(assignment, [check for check in assignment.checks if check.name not in recorded["unrehearsed"]])
-    return assignment
+    return Assignment(
+        name=facts["name"],
+        title=facts["title"],
+        exercises={exercise["name"]: Exercise(**exercise) for exercise in facts["exercises"]},
+        questions=[Question(**question) for question in facts["questions"]],
+        handout=Handout(**facts["handout"]),
+        checks=checks,
+        tolerance=Tolerance(**facts["tolerance"]),
+        limits=Limits(**facts["limits"]),
+        folder=folder,
+        data=folder / "data" if facts["has_data"] else None,
+        rules=run("rules"),
+    )

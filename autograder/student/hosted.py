@@ -6,32 +6,36 @@ import sys
 from functools import lru_cache
 from pathlib import Path
 
-from ..intake.notebook import Cell
-from ..judge.assignment import Assignment
-from ..judge.grading import grade_cells
+from ..checks.key import AnswerKey
+from ..intake.cells import Cell
 from ..judge.result import ExerciseResult
-from ..supervisor.spawned import Spawner
-from . import bundle, live
+from . import bundle, live, saved
 
 
 def hidden_path(assignment: str) -> str:
     return f"hidden_checks/{assignment}.json"
 
 
-def results(public: Assignment, folder: Path, exercise: str | None, need_hidden: bool) -> list[ExerciseResult]:
+def results(
+    public: AnswerKey, folder: Path, exercise: str | None, need_hidden: bool
+) -> list[ExerciseResult]:
     """On the grading machine, the hidden checks are in or above the notebook's folder. Students have none."""
-    paths = [parent / hidden_path(public.name) for parent in (folder, *folder.parents)]
+    paths = [parent / hidden_path(public.assignment.name) for parent in (folder, *folder.parents)]
     found = next((path for path in paths if os.path.isfile(path)), None)
     if found:
         history = sys.modules["IPython"].get_ipython().history_manager.input_hist_raw[1:]
-        return _replay(found, folder, tuple(source for source in history if "selfcheck.score(" not in source))
+        return _replay(
+            found, folder, tuple(source for source in history if "selfcheck.score(" not in source)
+        )
     if need_hidden or not exercise:
-        raise FileNotFoundError(f"{hidden_path(public.name)} is missing from the course's folder. Export it again.")
+        raise FileNotFoundError(
+            f"{hidden_path(public.assignment.name)} is missing from the course's folder. Export it again."
+        )
     return live.judge(public, live.main_namespace(), [exercise])
 
 
 @lru_cache(maxsize=1)
 def _replay(hidden: Path, folder: Path, history: tuple[str, ...]) -> list[ExerciseResult]:
-    """Run the kernel's cells again in a fresh process, just as `grade` would: same limits, same order, same scores."""
-    assignment = bundle.unpack(json.loads(hidden.read_bytes()), folder)
-    return grade_cells(assignment, Spawner(assignment.data), "", [Cell("code", source) for source in history]).exercises
+    """Run the kernel's cells again in a fresh process, just as `grade` would."""
+    key = bundle.unpack(json.loads(hidden.read_bytes()), folder)
+    return saved.grade_afresh(key, [Cell("code", source) for source in history]).exercises

@@ -3,39 +3,41 @@
 import inspect
 import sys
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
-from ..judge import local
-from ..judge.assignment import Assignment
-from ..judge.feedback import exercise_results, mentions
-from ..judge.marking import mark
+from ..checks.key import AnswerKey
+from ..checks.verdicts import run_checks
+from ..judge.feedback import Run, exercise_result, mentions
 from ..judge.result import ExerciseResult
-from ..sandbox.notebook import refresh_defaults
-from ..supervisor.session import Loaded
+from ..runners.live import LiveRunner
+from ..sandbox.messages import Report
+from ..sandbox.repairs import refresh_defaults
 
 
 def main_namespace() -> dict[str, Any]:
     return vars(sys.modules["__main__"])
 
 
-def judge(assignment: Assignment, namespace: dict[str, Any], names: Collection[str] = ()) -> list[ExerciseResult]:
-    """The results of these exercises, or of all. What their checks lean on is checked too, as the grader does."""
-    wanted = set(names or assignment.exercises)
+def judge(
+    key: AnswerKey, namespace: dict[str, Any], names: Collection[str] = ()
+) -> list[ExerciseResult]:
+    """The results of these exercises, or of all. What they lean on is checked too."""
+    assignment = key.assignment
+    wanted = [name for name in assignment.exercises if not names or name in names]
     needed = set(wanted)
-    for check in [check for name in reversed(assignment.exercises) for check in assignment.checks_for(name)]:
-        if check.needs[0] in needed:
-            needed.update(check.needs)
+    for name in reversed(assignment.exercises):
+        if name in needed:
+            needed.update(*(check.needs for check in assignment.checks_for(name)))
     code = "\n".join(source_of(namespace.get(name)) for name in wanted)
     needed.update(name for name in assignment.exercises if mentions(code, name))
     refresh_defaults(namespace, assignment.exercises)
-    ask = local.asker(namespace, assignment.handout.stubs, Path.cwd())
-    verdicts = mark(assignment, ask, [name for name in assignment.exercises if name in needed])
-    loaded = Loaded(
+    report = Report(
         names=[name for name in namespace if isinstance(name, str) and not name.startswith("_")],
-        excerpts={name: source_of(namespace.get(name)) for name in needed},
+        definitions={name: source_of(namespace.get(name)) for name in needed},
     )
-    return [result for result in exercise_results(assignment, verdicts, loaded) if result.name in wanted]
+    run = Run(report, run_checks(key, LiveRunner(namespace, assignment.handout.stubs), needed))
+    checked = [assignment.exercises[name] for name in wanted if assignment.checks_for(name)]
+    return [exercise_result(key, exercise, run) for exercise in checked]
 
 
 def source_of(value: Any) -> str:

@@ -7,11 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..intake.notebook import Cell, Unreadable, read_cells
-from ..judge.assignment import Assignment
-from ..judge.grading import relevance
-from ..judge.result import ExerciseResult
-from ..sandbox.cells import statements
+from ..assignment.model import Assignment
+from ..checks.key import AnswerKey
+from ..intake.cells import Cell, Unreadable, read_cells
+from ..judge.grading import Judge, grade_cells
+from ..judge.relevance import relevance
+from ..judge.result import ExerciseResult, Result
+from ..runners.spawned import Spawner
+from ..sandbox import statements
 from .live import source_of
 
 _SAVE = "Save the notebook, then run this cell again."
@@ -21,9 +24,20 @@ def find_saved(assignment: Assignment, namespace: dict[str, Any]) -> tuple[Path,
     if "google.colab" in sys.modules:
         return None
     # Editors tell the kernel its file, but not always after a rename; then the newest one nearby is the best guess.
-    told = [namespace.get("__vsc_ipynb_file__"), namespace.get("__session__"), os.environ.get("JPY_SESSION_NAME")]
-    named = [path for name in told if isinstance(name, str) for path in (Path(name), Path(Path(name).name))]
-    nearby = sorted(filter(Path.is_file, Path().glob("*.ipynb")), key=os.path.getmtime, reverse=True)
+    told = [
+        namespace.get("__vsc_ipynb_file__"),
+        namespace.get("__session__"),
+        os.environ.get("JPY_SESSION_NAME"),
+    ]
+    named = [
+        path
+        for name in told
+        if isinstance(name, str)
+        for path in (Path(name), Path(Path(name).name))
+    ]
+    nearby = sorted(
+        filter(Path.is_file, Path().glob("*.ipynb")), key=os.path.getmtime, reverse=True
+    )
     for path in (*named, *nearby):
         with suppress(OSError, Unreadable):
             cells = read_cells(path.name, path.read_bytes())
@@ -32,7 +46,15 @@ def find_saved(assignment: Assignment, namespace: dict[str, Any]) -> tuple[Path,
     return None
 
 
-def mismatch(saved: ExerciseResult, live: ExerciseResult, cells: list[Cell], namespace: dict[str, Any]) -> str:
+def grade_afresh(key: AnswerKey, cells: list[Cell]) -> Result:
+    """With the grader's own runner, in a new process."""
+    launcher = Spawner(key.assignment.data, key.assignment.handout.imports)
+    return grade_cells(Judge(key, launcher), "", cells)
+
+
+def mismatch(
+    saved: ExerciseResult, live: ExerciseResult, cells: list[Cell], namespace: dict[str, Any]
+) -> str:
     name = saved.name
     if live.started and not saved.started:
         return f"In the saved file, {name} is still the empty stub. {_SAVE}"
@@ -51,12 +73,17 @@ def mismatch(saved: ExerciseResult, live: ExerciseResult, cells: list[Cell], nam
 
 
 def _is_missing(result: ExerciseResult) -> bool:
-    return bool(result.feedback and result.feedback.difference == f"{result.name} is not defined.")
+    return bool(result.feedback and result.feedback.kind == "undefined")
 
 
 def _differs(running: str, name: str, cells: list[Cell]) -> bool:
     """Whether the running def is in no saved cell. Comments and layout do not count."""
     if not running.startswith(f"def {name}("):
         return False
-    saved = (node for cell in cells if cell.kind == "code" for node in statements(cell.source))
-    return ast.dump(ast.parse(running).body[0]) not in {ast.dump(node) for node in saved if isinstance(node, ast.AST)}
+    wanted = ast.dump(ast.parse(running).body[0])
+    for cell in (cell for cell in cells if cell.kind == "code" and name in cell.source):
+        for _, text in statements.split(cell.source):
+            with suppress(SyntaxError, ValueError):
+                if wanted in map(ast.dump, ast.parse(text).body):
+                    return False
+    return True

@@ -7,28 +7,33 @@ from functools import cache
 from html import escape
 from pathlib import Path
 
-from ..judge.assignment import Assignment
-from ..judge.grading import grade_cells
+from ..assignment.model import Assignment
+from ..checks.key import AnswerKey
 from ..judge.result import ExerciseResult, total
 from ..reports import fragments
+from ..runners.watch import SandboxLost
 from ..sandbox import stubs
-from ..sandbox.notebook import refresh_defaults
-from ..supervisor.spawned import Spawner
-from ..supervisor.watch import SandboxLost
+from ..sandbox.repairs import refresh_defaults
 from . import bundle, hosted, live, saved
 
 __all__ = ["check", "check_saved_file", "ready", "require", "score"]
+READY = "ready_to_hand_in"  # in the metadata of the last cell's output, where `build` looks
 FOLDER = Path(__file__).parents[3]  # this file is in a package in a zip beside the notebook
 
 
 def check(exercise: str) -> None:
     """Run the public checks of one exercise, as the grader will."""
     if exercise not in assignment().exercises:
-        show([f"There is no exercise {exercise!r}. Try one of: {', '.join(assignment().exercises)}."], [])
+        show(
+            [
+                f"There is no exercise {exercise!r}. Try one of: {', '.join(assignment().exercises)}."
+            ],
+            [],
+        )
     elif not assignment().checks_for(exercise):
         show([f"All the checks of {exercise} are hidden."], [])
     else:
-        show([], live.judge(assignment(), live.main_namespace(), [exercise]))
+        show([], live.judge(key(), live.main_namespace(), [exercise]))
 
 
 def ready(*exercises: str) -> bool:
@@ -41,14 +46,16 @@ def ready(*exercises: str) -> bool:
 
 
 def _unstarted(exercises: Iterable[str]) -> list[str]:
-    marks = stubs.fingerprints(*assignment().handout.stubs.values())
-    return [name for name in exercises if stubs.is_stub(live.main_namespace().get(name, ...), marks)]
+    known = stubs.known_stubs(*assignment().handout.stubs.values())
+    return [
+        name for name in exercises if stubs.is_stub(live.main_namespace().get(name, ...), known)
+    ]
 
 
 def check_saved_file() -> None:
     """Check the file that will be handed in, in a fresh process, as the grader will."""
     namespace = live.main_namespace()
-    running = live.judge(assignment(), namespace)
+    running = live.judge(key(), namespace)
     found = saved.find_saved(assignment(), namespace)
     advice = "Restart and run all cells before you download the notebook and hand it in."
     if not found:
@@ -56,25 +63,36 @@ def check_saved_file() -> None:
         return show([f"{why} {advice}"], running)
     path, cells = found
     try:
-        result = grade_cells(assignment(), Spawner(assignment().data), "", cells)
+        result = saved.grade_afresh(key(), cells)
     except (OSError, SandboxLost) as error:
         return show(
-            [f"No fresh process could start ({error}), so this checks the functions in memory. {advice}"], running
+            [
+                f"No fresh process could start ({error}), so this checks the functions in memory. {advice}"
+            ],
+            running,
         )
     pairs = zip(result.exercises, running, strict=False)
     warnings = [text for pair in pairs if (text := saved.mismatch(*pair, cells, namespace))]
     warnings += [result.reason] if result.reason else []
     to_do = [exercise.name for exercise in result.exercises if exercise.feedback]
-    to_do += _unstarted(name for name in assignment().exercises if not assignment().checks_for(name))
+    to_do += _unstarted(
+        name for name in assignment().exercises if not assignment().checks_for(name)
+    )
     to_do += [f"the written answer ({answer.name})" for answer in result.written if not answer.text]
-    verdict = f"Still to do: {', '.join(to_do)}." if to_do else "" if warnings else "It is ready to hand in."
-    lines = [f"Checked the saved file {path.name} in a fresh process. {verdict}".strip()]
-    return show(lines + [f"Warning: {text}" for text in warnings], result.exercises)
+    is_ready = not (to_do or warnings)
+    lines = [f"Checked the saved file {path.name} in a fresh process."]
+    if to_do:
+        lines[0] += f" Still to do: {', '.join(to_do)}."
+    elif is_ready:
+        lines[0] += " It is ready to hand in."
+    lines += [f"Warning: {text}" for text in warnings]
+    lines += [f"Repaired, as the grader will: {repair.text}" for repair in result.repairs]
+    return show(lines, result.exercises, is_ready)
 
 
 def score(exercise: str, hidden: bool = False) -> float:
     """For an nbgrader test cell: the points that the public or the hidden checks of an exercise earn."""
-    found = [r for r in hosted.results(assignment(), FOLDER, exercise, hidden) if r.name == exercise]
+    found = [r for r in hosted.results(key(), FOLDER, exercise, hidden) if r.name == exercise]
     views = [fragments.scoring_view(result, not hidden) for result in found]
     show([], views)
     return float(total([check.score for view in views for check in view.checks]))
@@ -82,8 +100,8 @@ def score(exercise: str, hidden: bool = False) -> float:
 
 def require(name: str) -> None:
     """For an otter test case: raise unless this one check passes."""
-    exercise = next((check.needs[0] for check in assignment().checks if check.name == name), None)
-    for result in hosted.results(assignment(), FOLDER, exercise, exercise is None):
+    exercise = next((check.exercise for check in assignment().checks if check.name == name), None)
+    for result in hosted.results(key(), FOLDER, exercise, exercise is None):
         if any(verdict.name == name for verdict in result.checks):
             if problem := fragments.explain(result, name):
                 raise AssertionError(problem)
@@ -91,14 +109,18 @@ def require(name: str) -> None:
     raise AssertionError("This notebook defines none of the exercises.")
 
 
-@cache
 def assignment() -> Assignment:
+    return key().assignment
+
+
+@cache
+def key() -> AnswerKey:
     package = __name__.partition(".")[0]
     files = {name: (pkgutil.get_data(package, name) or b"").decode() for name in bundle.MEMBERS}
     return bundle.unpack(files, FOLDER)
 
 
-def show(paragraphs: list[str], results: list[ExerciseResult]) -> None:
+def show(paragraphs: list[str], results: list[ExerciseResult], is_ready: bool = False) -> None:
     """HTML in a notebook, and text anywhere else."""
     text = "\n".join([*paragraphs, *map(fragments.as_text, results)])
     ipython = sys.modules.get("IPython")
@@ -112,4 +134,6 @@ def show(paragraphs: list[str], results: list[ExerciseResult]) -> None:
     for result in results:
         heading = f"<p><b><code>{escape(result.name)}</code>: {fragments.summary(result)}</b></p>"
         html += fragments.as_html(result, heading)
-    publish_display_data({"text/html": fragments.styled(html), "text/plain": text})  # type: ignore[no-untyped-call]
+    data = {"text/html": fragments.styled(html), "text/plain": text}
+    metadata = {READY: True} if is_ready else {}
+    publish_display_data(data, metadata)

@@ -118,7 +118,7 @@ def plain_loss(logits, labels):
     return -np.log(plain_softmax(logits)[labels, columns]).mean()
 
 
-# %%
+# %% tags=["demo"]
 with np.errstate(all="ignore"):
     for pair in ([2.0, 0.0], [1002.0, 1000.0], [-800.0, 0.0]):
         column = np.array(pair).reshape(2, 1)
@@ -191,7 +191,7 @@ def relu_derivative(z):
 #
 # The slope of $\tanh$ should peak at 1 and fade on both sides. A unit far out on either side is *saturated*: little that happens before it reaches the loss, so it learns slowly. ReLU's slope does not fade for positive $z$, which is one reason that deep networks favour it.
 
-# %%
+# %% tags=["demo"]
 if ready("tanh_derivative", "relu_derivative"):
     grid = np.linspace(-4, 4, 401)
     fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3), layout="constrained")
@@ -300,7 +300,7 @@ def backpropagate(weights, biases, X, labels):
 # %% [markdown]
 # A wrong gradient often still trains, only badly, so it is a good habit to compare the two methods before you trust one. Each mark below is one weight or bias of a 2-5-4-2 network. All should lie on the diagonal, with a largest gap below $10^{-8}$. If some do not, start with the last layer that is wrong: its error flows into all those before it.
 
-# %%
+# %% tags=["demo"]
 if ready("cross_entropy", "tanh_derivative", "backward"):
     trial = random_parameters([2, 5, 4, 2], seed=3)
     _, slow_W, slow_b = finite_differences(*trial, X_train, labels_train)
@@ -399,7 +399,7 @@ def show_training(net, losses):
     plt.show()
 
 
-# %%
+# %% tags=["demo"]
 if ready("cross_entropy", "tanh_derivative", "backward", "MLP"):
     net = MLP([2, 8, 2], seed=0, numerical=False)
     show_training(net, net.fit(X_train, labels_train, 200, 1.0))
@@ -411,7 +411,7 @@ if ready("cross_entropy", "tanh_derivative", "backward", "MLP"):
 #
 # Zero looks like a tidier place to start than random numbers. Here is the same training again, with every weight set to 0 first. The biases start at 0 as before.
 
-# %%
+# %% tags=["demo"]
 if ready("cross_entropy", "tanh_derivative", "backward", "MLP"):
     blank = MLP([2, 8, 2], seed=0)
     blank.weights = [np.zeros_like(W) for W in blank.weights]

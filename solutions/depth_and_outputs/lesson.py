@@ -68,7 +68,7 @@ def layer_plan(sizes):
 # %% [markdown]
 # Here are three networks that read a 28 × 28 picture and score ten digits. Which costs more, making the network wider or making it deeper? Guess, then run the cell.
 
-# %%
+# %% tags=["demo"]
 if ready("layer_plan"):
     for design in ([784, 64, 10], [784, 128, 10], [784, 64, 64, 10]):
         print(f"{design!s:18} has {layer_plan(design)[2]} parameters")
@@ -99,7 +99,7 @@ def collapse(weights, biases):
 # %% [markdown]
 # The network below has sizes `[1, 8, 8, 1]`, and so 97 parameters. On the left it runs without activations, and your two numbers should reproduce it exactly. On the right, the same weights run with the usual hidden activation, $\operatorname{relu}(z) = \max(0, z)$, which keeps positive numbers and turns the rest into zero. Now no single line will do.
 
-# %%
+# %% tags=["demo"]
 if ready("collapse"):
     dice = np.random.RandomState(1)
     M1, M2, M3 = dice.randn(8, 1), dice.randn(8, 8), dice.randn(1, 8)
@@ -123,7 +123,7 @@ if ready("collapse"):
 #
 # Being stuck with straight lines matters, even for tiny problems. *Exclusive or*, XOR for short, takes two inputs that are each 0 or 1, and says yes when exactly one of them is 1. Try to find a straight line with both yeses on one side and both noes on the other.
 
-# %%
+# %% tags=["demo"]
 fig, ax = plt.subplots(figsize=(3.6, 3.4), layout="constrained")
 ax.scatter([0, 1], [1, 0], s=250, color="C1", marker="s", label="yes")
 ax.scatter([0, 1], [0, 1], s=250, color="C0", label="no")
@@ -161,7 +161,7 @@ xor_network = answer(
 # %% [markdown]
 # This cell shows what your network does with each input. Use it while you experiment.
 
-# %%
+# %% tags=["demo"]
 if ready("xor_network"):
     mine = {key: np.array(value, dtype=float) for key, value in xor_network.items()}
     for corner in ((0, 0), (0, 1), (1, 0), (1, 1)):
@@ -194,7 +194,7 @@ def silent_shares(x, weights, biases):
 # %% [markdown]
 # Here are five random layers, run three times with different biases. With zero biases, about half of each layer is silent. With negative biases, each quiet layer gives the next one less to work with, and the signal fades out.
 
-# %%
+# %% tags=["demo"]
 if ready("silent_shares"):
     dice = np.random.RandomState(0)
     batch = dice.randn(64, 200)
@@ -214,7 +214,7 @@ if ready("silent_shares"):
 # When every hidden layer has two units, we can watch a network work, because each step moves every example to a new point in a plane. The network below has sizes `[2, 2, 2, 1]`. Its job is to pick out the orange band from the blue points on either side. Follow the points, and the grey grid that moves with them, from panel to panel. There is no need to study the drawing code.
 
 
-# %%
+# %% tags=["demo"]
 def journey(points):
     """Return where the points are after each step, and the network's final score."""
     z1 = np.array([[0.9, -0.6], [-0.9, -0.6]]) @ points + 0.3
@@ -277,7 +277,7 @@ line, which cannot pick out the band.""",
 #
 # For a very negative $z$, the exponential **overflows**: it outgrows the largest number that the computer can store, and becomes `inf`. One more step can turn an `inf` into NaN, which then spreads through the whole network. A popular cure is to clip $z$ to ±500 first, and in NumPy's usual `float64` that works. But most networks run in `float32`, which takes half the memory and runs out much sooner:
 
-# %%
+# %% tags=["demo"]
 for kind in (np.float64, np.float32):
     largest = np.finfo(kind).max
     with np.errstate(over="ignore"):
@@ -313,7 +313,7 @@ def sigmoid(z):
 #
 # So choose $c$ with two aims: no exponential should be huge, and at least one should stay well clear of 0, or you would divide 0 by 0. In a batch, one example's scores may be near 1000 and its neighbour's near −1000. Can one $c$ serve them both? This cell is a reminder of how NumPy works along one axis.
 
-# %%
+# %% tags=["demo"]
 table = np.array([[1, 2, 3], [10, 20, 30]])
 print("whole table:", table.sum())
 print("axis=0, one result for each column:", table.sum(axis=0))
@@ -363,7 +363,7 @@ def plot_classes(scores, probabilities, names):
 # %% [markdown]
 # Below, the cat's score runs from −6 to 6, while the dog's stays at 1 and the fox's at 0. The first plot uses your softmax, and the second gives each score its own sigmoid.
 
-# %%
+# %% tags=["demo"]
 if ready("plot_classes", "softmax", "sigmoid"):
     cat = np.linspace(-6, 6, 121)
     animals = np.stack([cat, np.ones(121), np.zeros(121)])
@@ -426,7 +426,7 @@ output_choices = answer(
 # This cell looks at your spelling only. It cannot tell whether a choice is right.
 
 
-# %%
+# %% tags=["demo"]
 def tidy(text):
     return "".join(str(text).lower().replace("_", " ").split())
 

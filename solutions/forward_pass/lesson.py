@@ -43,7 +43,7 @@ np.set_printoptions(precision=4, suppress=True)
 #
 # NumPy writes the matrix product as `@`; the operator `*` multiplies entry by entry. When you add arrays of different shapes, NumPy *broadcasts*: it repeats the smaller one to fit. That is how one column of biases serves a whole batch. It also hides a trap. Predict the three shapes below, then run the cell.
 
-# %%
+# %% tags=["demo"]
 print("batch + column: ", (np.ones((3, 5)) + np.ones((3, 1))).shape)
 print("column + column:", (np.ones((3, 1)) + np.ones((3, 1))).shape)
 print("1-D + column:   ", (np.ones(3) + np.ones((3, 1))).shape)
@@ -59,7 +59,7 @@ print("1-D + column:   ", (np.ones(3) + np.ones((3, 1))).shape)
 #
 # The result is a single layer again, and the same goes for a hundred. Without something **non-linear** between them, layers can only ever draw a straight line. Here is one network with eight hidden units, run without and with an activation (NumPy's `tanh`).
 
-# %%
+# %% tags=["demo"]
 dice = np.random.RandomState(3)
 inputs = np.linspace(-3, 3, 200).reshape(1, -1)
 hidden = 2 * dice.randn(8, 1) @ inputs + 3 * dice.randn(8, 1)
@@ -106,7 +106,7 @@ def relu(z):
 #
 # The largest `float64` is about $1.8 \times 10^{308}$, which is roughly $e^{709.8}$. Past that, the exponential **overflows**: NumPy gives `inf` and prints a warning. (The cell below hides the warning, to show the values alone.)
 
-# %%
+# %% tags=["demo"]
 with np.errstate(over="ignore"):
     for power in (10, 100, 709, 710, 1000):
         print(f"exp({power:>4}) = {np.exp(power):.3g}")
@@ -138,7 +138,7 @@ def sigmoid(z):
 #
 # These curves come from your own functions. ReLU should be flat and then rise with slope 1, without limit. The sigmoid should pass through 0.5 at zero and level off towards 0 and 1.
 
-# %%
+# %% tags=["demo"]
 if ready("relu", "sigmoid"):
     grid = np.linspace(-6, 6, 241)
     fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3), layout="constrained")
@@ -201,7 +201,7 @@ print(weights[0])
 # %% [markdown]
 # Before you go on, work out the first unit of layer 1 on paper, from the first row above and $x = (0.5, 0.8)$. Then find your number in the trace.
 
-# %%
+# %% tags=["demo"]
 if ready("relu", "sigmoid", "forward_pass"):
     activations, pre_activations = forward_pass(x, weights, biases)
     print(f"input    a = {activations[0].ravel()}   shape {activations[0].shape}")
@@ -212,7 +212,7 @@ if ready("relu", "sigmoid", "forward_pass"):
 # %% [markdown]
 # Here is the same trace as a picture. Each circle shows a unit's activation, with its pre-activation underneath. Blue lines are positive weights, orange lines are negative ones, and thicker means larger. A grey unit is *silent*: it outputs zero, so the dotted lines that leave it carry nothing.
 
-# %%
+# %% tags=["demo"]
 if ready("relu", "sigmoid", "forward_pass"):
     activations, pre_activations = forward_pass(x, weights, biases)
     heights = [(units - 1) / 2 - np.arange(units) for units in sizes]
@@ -254,7 +254,7 @@ if ready("relu", "sigmoid", "forward_pass"):
 #
 # Try it: the batch below holds the same input scaled by 1, 10, 100 and −1. Watch the last $z$, the output, and the number of silent units.
 
-# %%
+# %% tags=["demo"]
 if ready("relu", "sigmoid", "forward_pass"):
     batch = np.outer(x, [1, 10, 100, -1])
     batch_a, batch_z = forward_pass(batch, weights, biases)

@@ -1,0 +1,136 @@
+"""The cells that an assignment hands out, and the Program that a submission comes to."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from ..intake.cells import Cell
+from ..sandbox.messages import CodeCell, Program
+from .names import Binding, names_in, reached_from
+
+UNPACKING_TITLE = "# @title Run this cell once: it unpacks the checks that this notebook uses."
+_UNPACKING = re.compile(rf"{re.escape(UNPACKING_TITLE)}\n.*\n\n.*\nimportlib.invalidate_caches\(\)")
+
+
+@dataclass
+class Handout:
+    # Every code cell in order. Check cells count as demos: in a child they have nothing to do.
+    code: list[tuple[Literal["given", "demo", "exercise"], str]]
+    stubs: dict[str, str]
+    prose: list[str]
+    imports: list[str]  # the modules that its given cells import
+
+    def program(self, cells: list[Cell], forgiving: bool = False, skip: bool = True) -> Program:
+        """With `skip`, it leaves out the demos that are sure to change nothing."""
+        code = self.code_cells(cells)
+        if skip:
+            code = self._without_needless_demos(code, forgiving)
+        return Program(self._with_deleted_cells(code), self.stubs, forgiving)
+
+    def code_cells(self, cells: list[Cell]) -> list[CodeCell]:
+        """The cell that unpacks a standalone notebook's checks is ours, and has no work here."""
+        found: list[CodeCell] = []
+        execution = 0
+        for number, cell in enumerate(cells, start=1):
+            if cell.kind == "code" and (source := cell.source.rstrip()):
+                execution += 1
+                if not _UNPACKING.fullmatch(source):
+                    found.append(
+                        CodeCell(number, execution, source, self._roles.get(source, "own"))
+                    )
+        return found
+
+    def shared_start(self, program: Program) -> Program | None:
+        """The lesson's own leading cells, if this program begins with exactly those."""
+        start = self._leading_cells
+        same = [cell[1:] for cell in program.cells[: len(start)]] == [cell[1:] for cell in start]
+        return Program(start, self.stubs, seed=program.seed) if same and start else None
+
+    def is_among(self, cells: list[Cell]) -> bool:
+        """Whether these cells hold some of the lesson's own prose."""
+        return not set(self.prose[:-1]).isdisjoint(cell.source for cell in cells)
+
+    @cached_property
+    def given(self) -> list[str]:
+        return list(self._roles)
+
+    @cached_property
+    def given_names(self) -> set[str]:
+        return set().union(*(names_in(source).binds for source in self.given))
+
+    @cached_property
+    def _roles(self) -> dict[str, Literal["given", "demo"]]:
+        """Where a demo and another cell have the same text, it must run."""
+        roles: dict[str, Literal["given", "demo"]] = {}
+        for role, source in self.code:
+            if role != "exercise" and roles.get(source.rstrip()) != "given":
+                roles[source.rstrip()] = role
+        return roles
+
+    @cached_property
+    def _leading_cells(self) -> list[CodeCell]:
+        first_exercise = [role for role, _ in self.code].index("exercise")
+        lesson = [Cell("code", source) for _, source in self.code[:first_exercise]]
+        return [cell for cell in self.code_cells(lesson) if cell.role == "given"]
+
+    def _without_needless_demos(self, code: list[CodeCell], forgiving: bool) -> list[CodeCell]:
+        running = [cell for cell in code if cell.role != "demo"]
+        if any(names_in(cell.source).opaque for cell in running if cell.role == "own"):
+            return code
+        demos = {cell.source for cell in code if cell.role == "demo"}
+        needed = self._demos_that_could_leave_a_trace(demos, running)
+        newly_running = [cell.source for cell in running] + list(needed)
+        while newly_running:
+            names = names_in(newly_running.pop())
+            # After an error, a forgiving run may read a name that the cell itself meant to define.
+            wanted = names.uses if forgiving else names.reads
+            found = {demo for demo in demos - needed if names_in(demo).binds & wanted}
+            needed |= found
+            newly_running += found
+        return [cell for cell in code if cell.role != "demo" or cell.source in needed]
+
+    def _demos_that_could_leave_a_trace(self, demos: set[str], running: list[CodeCell]) -> set[str]:
+        """Those that call an answer, unless the answers depend on nothing that a call can change."""
+        bindings = bindings_of(running)
+        reached = reached_from(self.stubs, bindings)
+        defined = set().union(*(b.names for b in bindings if b.kind != "import"))
+
+        def is_steady(binding: Binding) -> bool:
+            if binding.kind == "computed":
+                return binding.names <= self.stubs.keys() and not binding.uses & defined
+            return binding.kind != "remembers"
+
+        changed = set().union(*(names_in(cell.source).changes for cell in running))
+        steady = all(is_steady(binding) for binding in bindings if binding.names & reached)
+        if steady and not changed & reached & defined:
+            return set()
+        callables = {name for name, stub in self.stubs.items() if not stub.startswith(f"{name} =")}
+        return {demo for demo in demos if callables & reached_from(names_in(demo).uses, bindings)}
+
+    def _with_deleted_cells(self, code: list[CodeCell]) -> list[CodeCell]:
+        """A given cell is missed if it defines a name that is read and that no other provides."""
+        present = {cell.source for cell in code}
+        written_out = (cell for cell in code if not cell.source.startswith("%%writefile"))
+        provided = set().union(*(b.names - b.uses for b in bindings_of(written_out)))
+        missed: set[str] = set()
+        newly_running = list(present)
+        while newly_running:
+            wanted = names_in(newly_running.pop()).uses - provided
+            if wanted & self.given_names:
+                absent = set(self.given) - present - missed
+                found = {source for source in absent if names_in(source).binds & wanted}
+                missed |= found
+                newly_running += found
+        code, position = list(code), 0
+        for number, source in enumerate(self.given if missed else (), start=1):
+            if source in missed:
+                code.insert(position, CodeCell(-number, 0, source, "deleted"))
+            if source in missed or source in present:
+                position = [cell.source for cell in code].index(source) + 1
+        return code
+
+
+def bindings_of(cells: Iterable[CodeCell]) -> list[Binding]:
+    return [binding for cell in cells for binding in names_in(cell.source).bindings]

@@ -1,0 +1,264 @@
+"""Reads lesson.py (or lesson.ipynb) into cells, each with its student's and its solution's version."""
+
+import ast
+import difflib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from .. import markers
+from ..errors import AuthorError, UserError
+from ..intake.cells import Cell, Unreadable, read_cells, split_script
+from ..intake.written import LABEL, PLACEHOLDER
+from . import blanks
+from .handout import Handout
+from .model import Exercise, Question
+from .syntax import imports_from, is_marker, marker_arguments, parse, read_source, span
+
+MARKERS = ("exercise", "answer", "written")
+TOOLS = "from selfcheck import check, check_saved_file, ready"
+HAND_IN = """\
+## Before you hand in
+
+**Save the notebook**, then run the cell below. It checks the saved file in a fresh process, as the grader will, \
+and warns you if that differs from what you have been running. Hand in this one `.ipynb` file."""
+_COMMENTED_MAGIC = re.compile(r"(?m)^(?=[%!]\w)")
+
+# The author's cells, and those that we add.
+Role = (
+    Literal["prose", "setup", "given", "demo", "exercise", "written"]
+    | Literal["tools", "check", "closing", "last_check"]
+)
+
+
+@dataclass
+class LessonCell:
+    role: Role
+    student: str
+    solution: str
+    line: int = 1
+    name: str = ""
+    stub: blanks.Stub | None = None
+
+    @property
+    def kind(self) -> Literal["code", "markdown"]:
+        return "markdown" if self.role in ("prose", "written", "closing") else "code"
+
+
+@dataclass
+class Lesson:
+    path: Path
+    cells: list[LessonCell]
+    exercises: dict[str, Exercise]
+    questions: list[Question]
+
+    @property
+    def title(self) -> str:
+        headings = (
+            re.match(r"# +(.+)", cell.student) for cell in self.cells if cell.role == "prose"
+        )
+        return next((match[1] for match in headings if match), self.path.parent.name)
+
+    def of(self, *roles: Role) -> list[LessonCell]:
+        return [cell for cell in self.cells if cell.role in roles]
+
+    def answered(self, answers: dict[str, str] | None = None) -> list[Cell]:
+        """The solution as a submission, with some exercises answered otherwise."""
+        return [
+            Cell(
+                cell.kind,
+                (answers or {}).get(cell.name, cell.solution),
+                cell.name if cell.role == "written" else "",
+            )
+            for cell in self.cells
+        ]
+
+    def untouched(self) -> list[Cell]:
+        return self.answered({cell.name: cell.student for cell in self.cells if cell.name})
+
+
+def read_lesson(folder: Path) -> Lesson:
+    path = next(
+        (path for path in (folder / "lesson.py", folder / "lesson.ipynb") if path.is_file()), None
+    )
+    if not path:
+        raise UserError(
+            f"{folder} is not an assignment's source: it has no lesson.py or lesson.ipynb."
+        )
+    if (
+        path.suffix == ".py"
+        and (twin := path.with_suffix(".ipynb")).exists()
+        and _words_of(twin) != _words_of(path)
+    ):
+        raise UserError(f"{folder} has both lesson.py and lesson.ipynb, and they differ. Keep one.")
+    lesson = Lesson(path, [], {}, [])
+    for line, cell in _raw_cells(path):
+        if cell.kind == "code":
+            known = len(lesson.cells)
+            _add_code(lesson, _COMMENTED_MAGIC.sub("# ", cell.source), line)
+            if "demo" in map(str.lower, cell.tags) and lesson.cells[known:]:
+                _tag_as_demo(lesson, lesson.cells[known])
+        else:
+            lesson.cells.append(LessonCell("prose", cell.source, cell.source, line))
+    if not lesson.exercises:
+        raise AuthorError(path, 1, "no cell is marked with @exercise(points=...)")
+    lesson.cells += [_ours("closing", HAND_IN), _ours("last_check", "check_saved_file()")]
+    return lesson
+
+
+def _words_of(path: Path) -> list[str]:
+    return [word for _, cell in _raw_cells(path) for word in re.findall(r"[^\s#]+", cell.source)]
+
+
+def _ours(role: Role, source: str, line: int = 1) -> LessonCell:
+    return LessonCell(role, source, source, line)
+
+
+def _raw_cells(path: Path) -> list[tuple[int, Cell]]:
+    if path.suffix == ".py":
+        without_header = re.sub(
+            r"(?s)\A# ---\n.*?\n# ---$",
+            lambda m: "\n" * m[0].count("\n"),
+            read_source(path),
+            flags=re.M,
+        )
+        if match := re.search(
+            r"(?m)^# ?%%.*\[(?:markdown|md)\].*\n(?:(?:#(?! ?%%).*|[ \t]*)\n)*[^#\s]",
+            without_header,
+        ):
+            raise AuthorError(
+                path,
+                without_header.count("\n", 0, match.end()) + 1,
+                "code in a prose cell: put # %% above it",
+            )
+        return split_script(without_header)
+    try:
+        cells = read_cells(path.name, path.read_bytes())
+    except Unreadable as error:
+        raise AuthorError(path, 1, str(error)) from None
+    lines = [
+        number + 1
+        for number, text in enumerate(path.read_bytes().split(b"\n"), 1)
+        if b'"source": [' in text
+    ]
+    return [
+        (line, cell)
+        for line, cell in zip(lines + [1] * len(cells), cells, strict=False)
+        if cell.source.strip()
+    ]
+
+
+def _add_code(lesson: Lesson, source: str, line: int) -> None:
+    tree = parse(source, lesson.path, line)
+    _refuse_misspelt_markers(tree, lesson.path, line)
+    last = tree.body[-1] if tree.body else None
+    if found := blanks.read_exercise(source, tree, lesson.path, line):
+        exercise, solution = found.exercise, _without_markers(found.solution)
+        _add_named(
+            lesson, LessonCell("exercise", found.student, solution, line, exercise.name, found)
+        )
+        lesson.cells.append(_ours("check", f'check("{exercise.name}")', line))
+        lesson.exercises[exercise.name] = exercise
+    elif isinstance(last, ast.Expr) and is_marker(last.value, "written"):
+        _add_question(lesson, last.value, line)
+    else:
+        _refuse_stray_markers(tree, lesson.path, line)
+        first = not any(cell.kind == "code" for cell in lesson.cells)
+        source = _without_markers(source)
+        if source:
+            lesson.cells.append(LessonCell("setup" if first else "given", source, source, line))
+        if first:
+            lesson.cells.append(_ours("tools", TOOLS, line))
+
+
+def _tag_as_demo(lesson: Lesson, cell: LessonCell) -> None:
+    if cell.role != "given":
+        problem = "only a given cell can be a demo, and not the set-up or an exercise"
+        raise AuthorError(lesson.path, cell.line, problem)
+    cell.role = "demo"
+
+
+def _refuse_misspelt_markers(tree: ast.Module, path: Path, line: int) -> None:
+    """Left alone, the cell would count as given, and its solution would be handed out."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and any(keyword.arg == "points" for keyword in node.keywords):
+            name = ast.unparse(node.func)
+            meant = difflib.get_close_matches(
+                name.rpartition(".")[2].lower(), MARKERS, n=1, cutoff=0.75
+            )
+            if meant and name != meant[0]:
+                raise AuthorError(path, line + node.lineno - 1, f"write {meant[0]}, not {name}")
+
+
+def _refuse_stray_markers(tree: ast.Module, path: Path, line: int) -> None:
+    for node in (node for node in ast.walk(tree) if isinstance(node, (ast.Call, ast.With))):
+        has_points = isinstance(node, ast.Call) and (len(node.args) > 1 or node.keywords)
+        if (
+            has_points and any(is_marker(node, name) for name in MARKERS)
+        ) or blanks.is_solution_block(node):
+            raise AuthorError(
+                path, line + node.lineno - 1, "this marker is not part of an exercise"
+            )
+
+
+def _add_question(lesson: Lesson, marker: ast.expr, line: int) -> None:
+    options = marker_arguments(marker, markers.written, lesson.path, line)
+    if not lesson.cells or lesson.cells[-1].role != "prose":
+        raise AuthorError(
+            lesson.path, line, "written() goes right below the Markdown cell that asks it"
+        )
+    name, label = options["name"], LABEL.format(name=options["name"])
+    question = Question(name, blanks.points(options, lesson.path, line), lesson.cells[-1].student)
+    texts = f"{label}\n\n{PLACEHOLDER}", f"{label}\n\n{options['answer']}"
+    _add_named(lesson, LessonCell("written", *texts, line, name))
+    lesson.questions.append(question)
+
+
+def _add_named(lesson: Lesson, cell: LessonCell) -> None:
+    if not lesson.of("tools"):
+        raise AuthorError(
+            lesson.path, cell.line, "the first code cell is the set-up: put the imports above this"
+        )
+    if not str(cell.name).isidentifier() or any(cell.name == other.name for other in lesson.cells):
+        raise AuthorError(
+            lesson.path, cell.line, f"{cell.name!r} must be a Python name, and used only once"
+        )
+    lesson.cells.append(cell)
+
+
+def _without_markers(source: str) -> str:
+    """Students do not have this package, so its import goes."""
+    if "autograder" not in source:
+        return source
+    dropped = {
+        i for node in ast.parse(source).body if imports_from(node, "autograder") for i in span(node)
+    }
+    kept = "\n".join(text for index, text in enumerate(source.split("\n")) if index not in dropped)
+    return re.sub(r"\n{3,}(?!def |class |@|\n)", "\n\n", kept).strip("\n")
+
+
+def make_handout(lesson: Lesson) -> Handout:
+    code: list[tuple[Literal["given", "demo", "exercise"], str]] = []
+    for cell in lesson.cells:
+        if cell.role in ("setup", "tools", "given"):
+            code.append(("given", cell.student))
+        elif cell.kind == "code":
+            code.append(("exercise" if cell.role == "exercise" else "demo", cell.student))
+    return Handout(
+        code,
+        {cell.name: cell.student for cell in lesson.of("exercise")},
+        [cell.student for cell in lesson.of("prose", "closing")],
+        [module for cell in lesson.of("setup", "given") for module in _imports(cell.student)],
+    )
+
+
+def _imports(source: str) -> list[str]:
+    """In `from a import b`, b may be a module too."""
+    modules = []
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return modules

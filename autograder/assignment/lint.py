@@ -1,0 +1,63 @@
+"""Slips that would leave an assignment working for its author, but leaking or broken for students."""
+
+import ast
+import sys
+
+from ..errors import AuthorError
+from .answers import unknown_exercise
+from .lesson import Lesson
+from .syntax import is_marker, names_used, parse, read_source
+
+ON_EVERY_MACHINE = {*sys.stdlib_module_names, "autograder", "matplotlib", "numpy"}
+_INSTEAD = {
+    "pytest": " Use f.raises(...), f.expect(...) and f.within(...).",
+    "lesson": " Students get the public checks, so they cannot use the lesson's code.",
+}
+
+
+def lint_checks(lesson: Lesson) -> None:
+    for path in filter(
+        lambda path: path.exists(), map(lesson.path.with_name, ("checks.py", "rules.py"))
+    ):
+        for node in ast.walk(parse(read_source(path), path)):
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                modules = (
+                    [alias.name for alias in node.names]
+                    if isinstance(node, ast.Import)
+                    else [node.module or ""]
+                )
+                for module in {module.partition(".")[0] for module in modules} - ON_EVERY_MACHINE:
+                    problem = f"students and Gradescope have no {module}: import only NumPy and the standard library."
+                    raise AuthorError(path, node.lineno, problem + _INSTEAD.get(module, ""))
+                if isinstance(node, ast.Import) and any(
+                    module.startswith("autograder") for module in modules
+                ):
+                    raise AuthorError(path, node.lineno, "write: from autograder import ...")
+            elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
+                raise AuthorError(
+                    path, node.lineno, f"{node.value.attr} does nothing without () after it"
+                )
+
+
+def lint_lesson(lesson: Lesson) -> None:
+    trees = [(cell, ast.parse(cell.solution)) for cell in lesson.cells if cell.kind == "code"]
+    used = {name for _, tree in trees for name in names_used(tree)}
+    for cell, tree in trees:
+        for node in tree.body if cell.role in ("given", "demo") else ():
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node.name not in used:
+                problem = f"students would get {node.name} whole, and no cell uses it. Is @exercise missing?"
+                raise AuthorError(lesson.path, cell.line + node.lineno - 1, problem)
+        for call in (
+            node
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Call) and is_marker(node, "ready")
+        ):
+            for name in (
+                argument.value for argument in call.args if isinstance(argument, ast.Constant)
+            ):
+                if name not in lesson.exercises:
+                    raise AuthorError(
+                        lesson.path,
+                        cell.line + call.lineno - 1,
+                        unknown_exercise(lesson, str(name)),
+                    )

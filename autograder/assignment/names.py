@@ -1,0 +1,157 @@
+"""Which global names a cell defines and reads, found without running it. Doubt counts as a read."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+from ..sandbox.statements import names_bound
+
+MAX_PARSED = 20_000  # characters; the judge is not confined, so it parses only what is small
+_MAGIC_LINE = re.compile(r"(?m)^([ \t]*)[%!].*")
+_REACHES_ANY_NAME = re.compile(
+    r"\b(eval|exec|globals|locals|vars|dir|get_ipython)\(|^\s*global |__main__\b(?!['\"]:)"
+    r"|%(run|who|load |store|reset)",
+    re.MULTILINE,
+)
+_HISTORY = re.compile(r"In|Out|_+|_(i+|i?\d+|[io]h)")
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A top-level statement that defines names."""
+
+    names: set[str]
+    uses: set[str]
+    # "fixed" is a constant, or a function or class that has nowhere to keep things between calls.
+    kind: Literal["import", "fixed", "computed", "remembers"]
+
+
+@dataclass(frozen=True)
+class CellNames:
+    bindings: list[Binding]
+    binds: set[str]
+    uses: set[str]  # every global that it mentions
+    reads: set[str]  # those of them that it may read before it has itself defined them
+    changes: set[str]  # names with an attribute that it assigns to
+    opaque: bool  # it may reach names without spelling them
+
+
+@lru_cache(maxsize=256)
+def names_in(source: str) -> CellNames:
+    try:
+        if len(source) > MAX_PARSED:
+            raise ValueError("too long")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # a student's odd escape is not for the terminal
+            body = ast.parse(_MAGIC_LINE.sub(r"\1pass", source)).body
+        uses = [_free(node) for node in body]
+        reads = _reads(body, uses, set(), "lambda" in source)
+        bindings = list(map(_binding, body, uses))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return CellNames([], set(), _words(source), _words(source), set(), True)
+    in_magics = _words(" ".join(line[0] for line in _MAGIC_LINE.finditer(source)))
+    bindings = [binding for binding in bindings if binding.names]
+    return CellNames(
+        bindings,
+        set().union(*(binding.names for binding in bindings)),
+        in_magics.union(*uses),
+        reads | in_magics,
+        set(re.findall(r"\b(\w+)\.\w+ *[-+*/]?=(?!=)", source)),
+        bool(_REACHES_ANY_NAME.search(source)) or any(map(_HISTORY.fullmatch, reads | in_magics)),
+    )
+
+
+def reached_from(names: Iterable[str], bindings: list[Binding]) -> set[str]:
+    """These names, those that their definitions use, and so on."""
+    reached, size = set(names), -1
+    while len(reached) > size:
+        size = len(reached)
+        reached = reached.union(*(b.uses for b in bindings if not reached.isdisjoint(b.names)))
+    return reached
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def _free(node: Any) -> set[str]:
+    """The names that a node takes from the scope around it."""
+    kind = type(node)
+    if kind is ast.Name:
+        return set() if type(node.ctx) is ast.Store else {node.id}
+    if kind is ast.Constant:
+        return set()
+    if kind is ast.Attribute:
+        return _free(node.value)
+    if kind in _FUNCTIONS:
+        body = [node.body] if kind is ast.Lambda else node.body
+        parameters = {arg.arg for arg in ast.iter_child_nodes(node.args) if type(arg) is ast.arg}
+        around = [part for part in ast.iter_child_nodes(node) if part not in body]
+        own = parameters.union(*map(names_bound, body))
+        return _free_in(around) | (_free_in(body) - own)
+    found = _free_in(ast.iter_child_nodes(node))
+    if kind in _COMPREHENSIONS:
+        own = set().union(*(names_bound(loop.target) for loop in node.generators))
+        return (found - own) | _free(node.generators[0].iter)
+    return found | names_bound(node.target) if kind is ast.AugAssign else found
+
+
+def _free_in(nodes: Iterable[ast.AST]) -> set[str]:
+    return set().union(*map(_free, nodes))
+
+
+def _reads(body: list[ast.stmt], uses: list[set[str]], defined: set[str], lazy: bool) -> set[str]:
+    """A function reads when it is called, so for it nothing is sure to be the cell's own."""
+
+    def inside(block: list[ast.stmt], targets: Iterable[ast.AST | None]) -> set[str]:
+        own = defined.union(*(names_bound(target) for target in targets if target))
+        return _reads(block, list(map(_free, block)), own, lazy)
+
+    found: set[str] = set()
+    for node, used in zip(body, uses, strict=True):
+        if isinstance(node, ast.For):
+            found |= _free(node.iter) - defined
+            found |= inside(node.body, [node.target]) | inside(node.orelse, [])
+        elif isinstance(node, (ast.If, ast.While)):
+            found |= _free(node.test) - defined
+            found |= inside(node.body, []) | inside(node.orelse, [])
+        elif isinstance(node, ast.With):
+            found |= _free_in(node.items) - defined
+            found |= inside(node.body, [item.optional_vars for item in node.items])
+        elif isinstance(node, (ast.Assign, ast.AugAssign, ast.Expr)) and not lazy:
+            found |= used - defined
+        else:
+            found |= used
+        if isinstance(node, ast.Assign):
+            defined = defined.union(*map(names_bound, node.targets))
+    return found
+
+
+def _binding(node: ast.stmt, uses: set[str]) -> Binding:
+    names = names_bound(node)
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return Binding(names, uses, "import")
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        if not _keeps_nothing(node):
+            return Binding(names, uses, "remembers")
+        return Binding(names, uses, "computed" if node.decorator_list else "fixed")
+    is_constant = isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+    return Binding(names, uses, "fixed" if is_constant else "computed")
+
+
+def _keeps_nothing(node: ast.stmt) -> bool:
+    """A list as a default or in a class's body is made once, and lasts from call to call."""
+    if isinstance(node, ast.ClassDef):
+        return all(map(_keeps_nothing, node.body))
+    if isinstance(node, ast.FunctionDef):
+        values = [*node.args.defaults, *node.args.kw_defaults]
+    else:
+        values = [getattr(node, "value", None)]
+    lasting = (ast.Constant, ast.Name, ast.Attribute, ast.UnaryOp)
+    return all(value is None or isinstance(value, lasting) for value in values)

@@ -1,0 +1,74 @@
+"""The files that students get, proved and free of leaks."""
+
+from contextlib import closing
+
+from ..assignment.checks import fault_in
+from ..assignment.lint import lint_lesson
+from ..assignment.source import Source
+from ..intake.cells import Cell
+from ..judge.grading import Judge
+from ..judge.opening import open_judge
+from ..student.bundle import unpack
+from . import notebooks, selfcheck_files
+from .leaks import refuse_leaks
+from .recording import make_bundle
+
+
+def proved_release(source: Source) -> dict[str, bytes]:
+    with closing(open_judge(source, sandboxed=False)) as judge:
+        return release_files(source, judge)
+
+
+def release_files(source: Source, judge: Judge) -> dict[str, bytes]:
+    """By path in the handed-out folder."""
+    lint_lesson(source.lesson)
+    _prove_checks(source, judge)
+    cells, bundle, data = source.lesson.untouched(), make_bundle(source, judge), data_files(source)
+    texts = {f"cell {number} of the notebook": c.source for number, c in enumerate(cells, start=1)}
+    texts |= {name: raw.decode(errors="replace") for name, raw in data.items()}
+    refuse_leaks(source, texts | bundle)
+    _prove_bundle(source, judge, bundle)
+    notebook = {f"{source.assignment.name}.ipynb": notebooks.notebook_bytes(cells)}
+    return notebook | selfcheck_files.support_files(bundle) | data
+
+
+def standalone_notebook(source: Source) -> bytes:
+    """Its first code cell unpacks the other files."""
+    beside = proved_release(source)
+    del beside[f"{source.assignment.name}.ipynb"]
+    cells = source.lesson.untouched()
+    first = next(index for index, cell in enumerate(cells) if cell.kind == "code")
+    cells.insert(first, Cell("code", selfcheck_files.unpacking_cell(beside)))
+    notebook = notebooks.new_notebook(cells)
+    folded_away = {"cellView": "form", "jupyter": {"source_hidden": True}}
+    notebook["cells"][first]["metadata"] = folded_away
+    return notebooks.to_bytes(notebook)
+
+
+def data_files(source: Source) -> dict[str, bytes]:
+    paths = sorted(path for path in (source.folder / "data").rglob("*") if path.is_file())
+    names = {path.relative_to(source.folder).as_posix(): path for path in paths}
+    return {name: path.read_bytes() for name, path in names.items() if "/." not in name}
+
+
+def _prove_checks(source: Source, judge: Judge) -> None:
+    """Each asks the same of the reference every time, and no stub passes it."""
+    program = source.assignment.handout.program
+    for verdict in judge.run(program(source.lesson.answered())).verdicts:
+        check = verdict.check
+        if [call.request for call in verdict.calls] != judge.key.rehearsals[check.name].requests:
+            problem = f"{check.name} makes other inputs each time: seed them inside the check"
+            raise fault_in(check, problem)
+    for verdict in judge.run(program(source.lesson.untouched())).verdicts:
+        if not verdict.failure:
+            raise fault_in(verdict.check, f"the untouched stub passes {verdict.check.name}")
+
+
+def _prove_bundle(source: Source, judge: Judge, bundle: dict[str, str]) -> None:
+    """Cut loose from the rest of checks.py, each public check still asks what it asked."""
+    alone = unpack(bundle, source.folder).rehearsals
+    for check in (check for check in source.assignment.checks if check.public):
+        asked = alone[check.name].requests
+        if asked != judge.key.rehearsals[check.name].requests[: len(asked)]:
+            problem = "makes other inputs when it runs alone: make them inside the check"
+            raise fault_in(check, f"{check.name} {problem}")

@@ -1,0 +1,59 @@
+"""Packs the self-check tools that go out beside a notebook: the judge's own code, and nothing secret."""
+
+import base64
+from pathlib import Path
+
+from ..assignment.handout import UNPACKING_TITLE
+from ..files import make_zip
+
+PACKAGE = "_selfcheck"
+ROOT = Path(__file__).parent.parent
+# A check cell needs only NumPy. The last cell's fresh process needs IPython, as every kernel does.
+PORTABLE = {
+    ".": "errors files markers pictures words",
+    "values": "adapters compare wire",
+    "sandbox": "backend calls child figures installation interrupts messages notebook patching "
+    "repairs scratch shell statements stubs tracebacks",
+    "runners": "child launch limits live recorded runner spawned watch",
+    "intake": "cells written",
+    "assignment": "checks handout model names",
+    "checks": "call conversation key proxy verdicts",
+    "diagnosis": "evidence general_rules naming",
+    "judge": "feedback grading relevance result",
+    "reports": "drawing fragments",
+    "student": "bundle hosted live saved selfcheck",
+}
+LOADER = f'''\
+"""The checks that the notebook runs. Keep this file and selfcheck.zip beside the notebook."""
+
+import sys
+from pathlib import Path
+
+_ARCHIVE = Path(__file__).resolve().with_name("selfcheck.zip")
+sys.path.insert(0, str(_ARCHIVE))
+
+from {PACKAGE}.student.selfcheck import *  # noqa: E402, F403
+'''
+
+
+def support_files(bundle: dict[str, str]) -> dict[str, bytes]:
+    paths = [
+        Path(folder, f"{name}.py")
+        for folder, names in PORTABLE.items()
+        for name in ("__init__", *names.split())
+    ]
+    code = {f"{PACKAGE}/{path.as_posix()}": (ROOT / path).read_text("utf-8") for path in paths}
+    members = code | {f"{PACKAGE}/{name}": text for name, text in bundle.items()}
+    archive = make_zip({name: text.encode() for name, text in members.items()})
+    return {"selfcheck.py": LOADER.encode(), "selfcheck.zip": archive}
+
+
+def unpacking_cell(files: dict[str, bytes]) -> str:
+    """Code that writes these files beside the notebook, for a notebook that travels alone."""
+    packed = base64.b64encode(make_zip(files)).decode()
+    return (
+        f"{UNPACKING_TITLE}\n"
+        "import base64, importlib, io, zipfile\n\n"
+        f'zipfile.ZipFile(io.BytesIO(base64.b64decode("{packed}"))).extractall()\n'
+        "importlib.invalidate_caches()"
+    )

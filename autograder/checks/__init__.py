@@ -1,0 +1,1 @@
+"""Runs an author's checks against a runner, beside the answer key."""

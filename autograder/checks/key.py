@@ -1,0 +1,36 @@
+"""The answer key: what each check asks of the reference, and how it and each mistake answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..assignment.model import Assignment
+from ..runners.runner import Runner
+
+
+class Rehearsal(NamedTuple):
+    """One check's usual requests: those that it makes of a right answer."""
+
+    requests: list[bytes]
+    replies: list[bytes]  # the reference's; a handout leaves out those that are solutions
+
+
+@dataclass
+class Mistake:
+    name: str
+    exercise: str
+    hint: str
+    # To the usual requests, by check. They are worked out when first needed.
+    replies: Callable[[], dict[str, list[bytes]]]
+
+
+@dataclass
+class AnswerKey:
+    assignment: Assignment
+    rehearsals: dict[str, Rehearsal]  # by check
+    reference: Runner  # for whatever else a check asks of a wrong answer
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    def usual_reply(self, check: str, step: int) -> bytes:
+        requests, replies = self.rehearsals[check]
+        return replies[step] if replies else self.reference.ask([requests[: step + 1]])[0][-1]

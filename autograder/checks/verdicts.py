@@ -1,0 +1,122 @@
+"""Runs an assignment's checks: on the reference to make the key, and then on a submission."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import groupby
+
+from ..assignment.checks import fault_in, line_of
+from ..assignment.model import Assignment, Check
+from ..errors import Failure
+from ..files import working_in
+from ..runners.runner import Runner
+from ..runners.watch import SandboxLost
+from .call import Call
+from .conversation import Conversation
+from .key import AnswerKey, Rehearsal
+from .proxy import Proxy
+
+
+@dataclass
+class Verdict:
+    check: Check
+    failure: Failure | None
+    replies: list[bytes]  # to the check's usual requests; empty if it was not asked those
+    calls: list[Call]
+    remark: str
+    thought_sound: set[str]
+
+
+def run_checks(key: AnswerKey, student: Runner, exercises: Collection[str] = ()) -> list[Verdict]:
+    """Those of these exercises, or of all. A check's usual requests are all made, pass or fail."""
+    checks = key.assignment.checks_in_order()
+    checks = [check for check in checks if not exercises or check.exercise in exercises]
+    verdicts: list[Verdict] = []
+    failed: set[str] = set()
+    with working_in(key.assignment.folder):
+        for _, group in groupby(checks, lambda check: (check.public, check.exercise)):
+            verdicts += _run_together(key, list(group), student, failed)
+        return [_on_second_thoughts(key, verdict, student, failed) for verdict in verdicts]
+
+
+def rehearse(assignment: Assignment, check: Check, reference: Runner) -> Verdict:
+    """The reference must pass."""
+    conversation = Conversation(check.name, reference, None, Rehearsal([], []), [], set())
+    with working_in(assignment.folder):
+        verdict = _run(assignment, check, conversation)
+    if failure := verdict.failure:
+        cause = failure.__cause__ or failure
+        problem = f"{check.name} fails on the reference: {str(cause) or type(cause).__name__}"
+        if failure.call and (where := failure.call.outcome.where):
+            problem += f" (in the lesson's {where.splitlines()[-1].partition(', in ')[2]})"
+        elif isinstance(cause, (AttributeError, TypeError)):
+            problem += ". An exercise has agrees_on(), and a variable value(): see the manual"
+        raise fault_in(check, problem, line_of(cause, check.function.__code__.co_filename))
+    if not verdict.calls:
+        raise fault_in(check, f"{check.name} never touches the student's work")
+    return verdict
+
+
+def rehearsal_of(verdict: Verdict) -> Rehearsal:
+    return Rehearsal([c.request for c in verdict.calls], [c.reply for c in verdict.calls])
+
+
+def _run_together(
+    key: AnswerKey, checks: list[Check], student: Runner, failed: set[str]
+) -> list[Verdict]:
+    # A check that leans on a failed exercise may ask something else than it asked the reference.
+    scripts = {
+        check.name: key.rehearsals[check.name].requests
+        for check in checks
+        if key.rehearsals[check.name].requests and failed.isdisjoint(check.needs[1:])
+    }
+    replies = dict(zip(scripts, student.ask(list(scripts.values())), strict=True))
+    verdicts = []
+    for check in checks:
+        usual, answered = key.rehearsals[check.name], replies.get(check.name, [])
+        conversation = Conversation(check.name, student, key.reference, usual, answered, failed)
+        verdicts.append(_run(key.assignment, check, conversation))
+        if verdicts[-1].failure:
+            failed.add(check.exercise)
+    return verdicts
+
+
+def _on_second_thoughts(
+    key: AnswerKey, verdict: Verdict, student: Runner, failed: set[str]
+) -> Verdict:
+    """A check that forgives a failed exercise must do so even if only a later check caught it."""
+    if not verdict.failure or not verdict.thought_sound & failed - {verdict.check.exercise}:
+        return verdict
+    student.close()  # this child has seen hidden inputs, and could signal them
+    [again] = _run_together(key, [verdict.check], student, set(failed))
+    return verdict if again.failure else again
+
+
+def _run(assignment: Assignment, check: Check, conversation: Conversation) -> Verdict:
+    exercises = (assignment.exercises[name] for name in check.needs)
+    failure = None
+    try:
+        check.function(*(Proxy(conversation, each, assignment.tolerance) for each in exercises))
+    except Failure as caught:
+        failure = caught
+    except SandboxLost:
+        raise
+    except Exception as error:
+        # The check runs cleanly on the reference, so it was the student's result that tripped it.
+        last = conversation.calls[-1] if conversation.calls else None
+        if isinstance(error, AssertionError):
+            problem = str(error)[:600] or "The result does not have this property."
+            failure = Failure("claim", problem, last)
+        else:
+            cause = f"{type(error).__name__}: {error!s:.200}"
+            failure = Failure(
+                "unusable", f"The result is not of the kind described ({cause}).", last
+            )
+        failure.__cause__ = error
+    return Verdict(
+        check,
+        failure,
+        conversation.usual_replies,
+        conversation.calls,
+        conversation.remark,
+        conversation.thought_sound,
+    )

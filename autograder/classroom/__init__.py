@@ -1,0 +1,1 @@
+"""A whole class: who handed in what, stored results, staff marks and publishing."""

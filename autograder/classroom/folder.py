@@ -1,0 +1,120 @@
+"""The output folder of `grade`. Every file in it is whole, and one run at a time writes to it."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+import msgspec
+
+from ..assignment.model import Assignment
+from ..errors import UserError
+from ..files import PARTIAL, write_whole
+from ..intake.cells import FileRecord
+from ..judge.result import Result
+from ..reports.pages import feedback_page
+from ..reports.spreadsheet import csv_bytes
+
+_UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))')
+_read_result = msgspec.json.Decoder(Result).decode
+
+
+@contextmanager
+def claimed(out: Path, say: Callable[[str], object]) -> Iterator[None]:
+    for name in ("results", "feedback"):
+        (out / name).mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(out / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        say(f"Another run is writing to {out}. Waiting for it.")
+        lock.acquire()
+    try:
+        for folder in (out, out / "results", out / "feedback"):
+            for leftover in folder.glob(f".*{PARTIAL}"):  # from a run that was killed
+                leftover.unlink()
+        yield
+    finally:
+        lock.release()
+
+
+def file_stems(students: Iterable[str]) -> dict[str, str]:
+    """Each student's id where every system allows it as a file name; otherwise a safe one that no other gets."""
+    stems, taken = {}, set()
+    for student in sorted(students):
+        stem = _UNSAFE.sub("_", student).encode()[:150].decode(errors="ignore")
+        folded = unicodedata.normalize("NFC", stem).casefold()
+        plain = stem == student and folded not in taken
+        stems[student] = (
+            stem if plain else f"{stem}-{hashlib.sha256(student.encode()).hexdigest()[:8]}"
+        )
+        taken.add(folded)
+    return stems
+
+
+@dataclass
+class Output:
+    folder: Path
+    assignment: Assignment
+    stems: dict[str, str]
+
+    def page(self, student: str) -> Path:
+        return self.folder / f"feedback/{self.stems[student]}.html"
+
+    def stored(self, student: str) -> Result | None:
+        path = self.folder / f"results/{self.stems[student]}.json"
+        try:
+            result = _read_result(path.read_bytes())
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+        if result.assignment != self.assignment.name:
+            raise UserError(
+                f"{self.folder} holds the grades of {result.assignment}. Choose another --out."
+            )
+        return result if result.student == student else None
+
+    def store(self, result: Result) -> None:
+        """The result goes last, since it is what tells the next run that this student is done."""
+        write_whole(self.page(result.student), feedback_page(self.assignment.title, result))
+        path = self.folder / f"results/{self.stems[result.student]}.json"
+        write_whole(path, msgspec.json.format(msgspec.json.encode(result), indent=1))
+
+    def write_grades(self, results: list[Result]) -> None:
+        parts = [
+            *self.assignment.exercises,
+            *(question.name for question in self.assignment.questions),
+        ]
+        rows: list[list[object]] = [
+            ["student", "status", "score", "max_score", *parts, "pending", "name", "late", "reason"]
+        ]
+        for result in results:
+            scores: dict[str, object] = {
+                exercise.name: exercise.score for exercise in result.exercises
+            }
+            scores |= {
+                a.name: "pending" if a.score is None and result.pending else a.score
+                for a in result.written
+            }
+            first = result.student, result.status, result.score, result.max_score
+            last = result.pending, result.name, result.late and result.late.note, result.reason
+            rows.append([*first, *map(scores.get, parts), *last])
+        write_whole(self.folder / "grades.csv", csv_bytes(rows))
+
+    def write_ledger(self, results: list[Result], skipped: list[FileRecord]) -> None:
+        records = [(r.student, record) for r in results for record in r.files] + [
+            ("", record) for record in skipped
+        ]
+        rows = sorted(
+            [record.name, student, record.fate, record.reason] for student, record in records
+        )
+        write_whole(
+            self.folder / "files.csv", csv_bytes([["file", "student", "fate", "reason"], *rows])
+        )
+
+    def write_moves(self, moved: dict[str, tuple[float | None, float | None]]) -> None:
+        rows = [(student, *moved[student]) for student in sorted(moved)]
+        write_whole(self.folder / "moved.csv", csv_bytes([("student", "before", "after"), *rows]))

@@ -1,0 +1,125 @@
+"""Gathers what `grade` knows of a class before it grades: who handed in what, when, and what people have marked."""
+
+import os
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from ..assignment.source import Source
+from ..errors import UserError
+from ..intake.layouts import sort_download
+from ..intake.submissions import Download, Submission
+from ..intake.uploads import list_uploads
+from ..judge.final_score import Marks, settle
+from ..judge.late import days_late, lateness
+from ..judge.result import Lateness, Result
+from ..platforms.lms.gradebooks import Gradebook, read_gradebook
+from ..platforms.nbgrader import course as nbgrader_course
+from .marks_file import MarksFile, read_marks
+from .roster import Roster, match
+
+
+@dataclass
+class Options:
+    submissions: Path
+    out: Path
+    gradebook: Path | None = None
+    column: str | None = None
+    points: float | None = None
+    provisional: bool = False
+    students: tuple[str, ...] = ()
+    layout: str | None = None
+    jobs: int | None = None
+    sandboxed: bool = True
+
+
+@dataclass
+class Classroom:
+    source: Source
+    download: Download
+    roster: Roster
+    marks_file: MarksFile
+    book: Gradebook | None
+    course: nbgrader_course.Course | None
+    formgrader_marks: dict[str, Marks] = field(default_factory=dict)
+    due_dates: dict[str, datetime] = field(default_factory=dict)
+
+    def settled(self, submission: Submission, result: Result) -> Result:
+        """The result with everything that can change without a regrade."""
+        marks = self.formgrader_marks.get(submission.student, Marks())
+        for row in (submission.group, submission.student):
+            marks = marks.overlaid(self.marks_file.marks.get(row, Marks()))
+        files = list(dict.fromkeys([*result.files, *submission.set_aside]))
+        result = replace(result, name=submission.name, submitted=submission.submitted, files=files)
+        return settle(self.source.assignment, result, marks, self._lateness(submission, marks))
+
+    def _lateness(self, submission: Submission, marks: Marks) -> Lateness | None:
+        settings = self.source.settings
+        if not submission.uploads:
+            return None
+        if not settings.late:
+            return (
+                Lateness(0, "Flagged as late; no late policy is set.")
+                if submission.flagged_late
+                else None
+            )
+        due, submitted = (
+            self.due_dates.get(submission.student) or settings.late.due,
+            submission.submitted,
+        )
+        if due and submitted:
+            zone = settings.zone() or due.tzinfo  # of a time that has none: the course's
+            due = due.replace(tzinfo=due.tzinfo or zone).astimezone(zone) + timedelta(
+                days=marks.extension_days
+            )
+            return lateness(settings.late, submitted.replace(tzinfo=submitted.tzinfo or zone), due)
+        if submission.flagged_late is None:
+            cause = "assignment.toml has no late.due" if submitted else "the download has no time"
+            return Lateness(0, f"Lateness is unknown: {cause}.", unknown=True)
+        if not submission.flagged_late or marks.extension_days:
+            return None
+        one_day = days_late(settings.late, 1)
+        return replace(
+            one_day,
+            note=f"Flagged as late, and counted as one day: {one_day.percent:g}% is taken off.",
+        )
+
+
+def gather(source: Source, options: Options) -> Classroom:
+    name, out = source.assignment.name, options.out.resolve()
+    course = nbgrader_course.open_course(source, options.submissions)
+    uploads = list_uploads(course.submitted if course else options.submissions)
+    book_path = options.gradebook and options.gradebook.resolve()
+    uploads = [
+        upload
+        for upload in uploads
+        if not f"{upload.path}/".startswith((f"{out}{os.sep}", f"{book_path}/"))
+    ]
+    if course:
+        uploads = [upload for upload in uploads if upload.name.split("/")[1:2] == [name]]
+    download = sort_download(uploads, name, "nbgrader" if course else options.layout)
+    if not download.submissions:
+        raise UserError(f"There are no submissions in {options.submissions}.")
+    book = (
+        read_gradebook(options.gradebook, name, options.column, options.points)
+        if options.gradebook
+        else None
+    )
+    roster = match(download, book) if book else Roster(download.submissions)
+    rows = {
+        row
+        for submission in roster.submissions
+        for row in (submission.student, submission.group)
+        if row
+    }
+    classroom = Classroom(
+        source,
+        download,
+        roster,
+        read_marks(out / "marks.csv", source.assignment, rows),
+        book,
+        course,
+    )
+    if course:
+        classroom.formgrader_marks, classroom.due_dates = nbgrader_course.read_marks(course)
+    return classroom

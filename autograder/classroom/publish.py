@@ -1,0 +1,117 @@
+"""Writes what is about the whole class: the tables, the report, and whatever goes back to the LMS or to nbgrader."""
+
+import json
+
+from ..files import make_zip, write_whole
+from ..judge.result import Result
+from ..judge.submission import pick_work
+from ..platforms.lms.gradebooks import filled_in
+from ..platforms.nbgrader import course as nbgrader_course
+from ..platforms.nbgrader.autograded import write_autograded
+from ..reports import insights
+from ..reports.report import report_page
+from ..words import counted
+from .folder import Output
+from .gather import Classroom, Options
+from .marks_file import add_rows
+
+MAX_LISTED = 10
+
+
+def publish(
+    classroom: Classroom, output: Output, results: list[Result], options: Options
+) -> list[str]:
+    """Returns lines for the summary."""
+    rows = {each.student: each.group or each.student for each in classroom.roster.submissions}
+    output.write_grades(results)
+    output.write_ledger(results, classroom.download.skipped)
+    add_rows(
+        output.folder / "marks.csv",
+        output.assignment,
+        classroom.marks_file,
+        {rows[r.student]: r for r in results},
+    )
+    problems = [(who, "roster", text) for who, text in classroom.roster.problems.items()]
+    problems += [(who, "marks.csv", text) for who, text in classroom.marks_file.problems.items()]
+    for result in results:
+        for name in classroom.marks_file.changed_answers(rows[result.student], result):
+            text = f"The answer to {name} is no longer the one in marks.csv. Mark it from the report, and clear the old."
+            problems.append((result.student, "marks.csv", text))
+    attention = problems + [
+        (r.student, *concern) for r in results for concern in insights.concerns(r)
+    ]
+    report = report_page(output.assignment, results, output.stems, attention)
+    write_whole(output.folder / "report.html", report)
+    lines = [f"  {who}: {text}" for who, _, text in problems[:MAX_LISTED]]
+    if attention:
+        lines.insert(
+            0, f"Need attention: {len({who for who, _, _ in attention})}. The report lists them."
+        )
+    if unknown := [r.late.note for r in results if r.late and r.late.unknown]:
+        lines.append(f"{unknown[0]} No penalty was given to {len(unknown)}.")
+    lines += _feedback_zip(classroom, output, results) + _gradebook(
+        classroom, output, results, options.provisional
+    )
+    return lines + _nbgrader(classroom, output, results)
+
+
+def _feedback_zip(classroom: Classroom, output: Output, results: list[Result]) -> list[str]:
+    done = {result.student for result in results}
+    pages = {
+        each.return_as: each.student
+        for each in classroom.roster.submissions
+        if each.return_as and each.student in done
+    }
+    if not pages:
+        return []
+    write_whole(
+        output.folder / "feedback.zip",
+        make_zip({name: output.page(who).read_bytes() for name, who in pages.items()}),
+    )
+    return [f"feedback.zip is ready to upload to {classroom.download.layout.title()}."]
+
+
+def _gradebook(
+    classroom: Classroom, output: Output, results: list[Result], provisional: bool
+) -> list[str]:
+    book = classroom.book
+    if not book:
+        if (output.folder / "gradebook.csv").exists():
+            return [
+                "gradebook.csv is from an earlier run. Pass --gradebook to bring it up to date."
+            ]
+        return []
+    shares, held_back = {}, 0
+    for result in results:
+        person = classroom.roster.people.get(result.student)
+        if person and result.score is not None and not book.is_left_alone(person):
+            if result.pending and not provisional:
+                held_back += 1
+            else:
+                shares[person] = min(1, result.score / result.max_score)
+    write_whole(output.folder / "gradebook.csv", filled_in(book, shares))
+    column = book.table.header[book.column].strip()
+    lines = [
+        f"gradebook.csv has {counted(len(shares), 'grade')} in {column!r}, out of {book.points:g}."
+    ]
+    if held_back:
+        lines.append(
+            f"  Left as they were, until their written answers are marked: {held_back}. "
+            "--provisional fills them in from what is marked so far."
+        )
+    return lines
+
+
+def _nbgrader(classroom: Classroom, output: Output, results: list[Result]) -> list[str]:
+    course = classroom.course
+    if not course:
+        return []
+    nbgrader_course.write_scores(course, results)
+    template = json.loads((course.folder("source") / f"{course.name}.ipynb").read_bytes())
+    uploads = {
+        submission.student: submission.uploads for submission in classroom.roster.submissions
+    }
+    for result in filter(lambda result: result.exercises, results):
+        cells = pick_work(output.assignment, uploads[result.student]).cells or []
+        write_autograded(course, template, output.stored(result.student) or result, cells)
+    return ["nbgrader's gradebook and autograded/ are up to date."]

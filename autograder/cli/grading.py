@@ -1,0 +1,63 @@
+"""`autograder grade`: its progress, and what it says at the end."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from ..assignment.source import load
+from ..classroom.gather import Options
+from ..classroom.grading import Tally, grade_class
+from ..judge.result import Result
+from ..words import counted, points
+
+MAX_MOVES_LISTED = 8
+tqdm.monitor_interval = 0  # no thread, since workers are forked
+
+
+def run_grade(folder: Path, options: Options) -> None:
+    began = time.monotonic()
+    tally = grade_class(load(folder), options, _say, _with_progress)
+    for line in _summary(tally, time.monotonic() - began):
+        _say(line)
+    click.echo(f"Open {options.out / 'report.html'}")
+
+
+def _say(line: str) -> None:
+    """A student's name must not be able to steer the terminal."""
+    click.echo("".join(character if character.isprintable() else "?" for character in line))
+
+
+def _with_progress(results: Iterable[Result], count: int) -> Iterable[Result]:
+    return tqdm(results, "Grading", count, leave=False, unit=" submissions", disable=None)
+
+
+def _summary(tally: Tally, seconds: float) -> list[str]:
+    results = tally.results
+    statuses = ", ".join(
+        f"{count} {status.replace('_', ' ')}"
+        for status, count in Counter(r.status for r in results).most_common()
+    )
+    kept = sum(result.status != "missing" for result in results) - tally.graded
+    lines = [f"{statuses}. Ran {tally.graded} and kept {kept} from before, in {seconds:.1f} s."]
+    if tally.waiting:
+        lines.append(f"{tally.waiting} others have not been graded yet, and are not in the tables.")
+    if any(result.sandbox == "none" for result in results):
+        lines.append("Graded without the sandbox; the results record that.")
+    if tally.moved:
+        lines.append(f"{counted(len(tally.moved), 'score')} moved:")
+        for student, scores in sorted(tally.moved.items())[:MAX_MOVES_LISTED]:
+            lines.append(
+                f"  {student}: "
+                + " -> ".join("none" if score is None else points(score) for score in scores)
+            )
+        if len(tally.moved) > MAX_MOVES_LISTED:
+            lines.append("  ... and the rest in moved.csv")
+    if pending := sum(bool(result.pending) for result in results):
+        lines.append(
+            f"Written marks are pending for {pending}. Enter them in marks.csv, and run this again."
+        )
+    return lines + tally.remarks

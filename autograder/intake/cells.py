@@ -1,0 +1,139 @@
+"""Reads a notebook or a script by its content. Ids, kernelspec and schema validity count for nothing."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from ..values.wire import valid_text
+
+MAX_CELLS = 5000
+MAX_SOURCE_CHARACTERS = 2_000_000
+MAX_SCRIPT_BYTES = 8 << 20
+_COLAB_MAGIC = re.compile(
+    r"(?m)^# Commented out IPython magic.*\n# %%(?:time|capture).*\n((?:#.*\n)*)"
+)
+# Colab exports prose as plain strings, in which LaTeX is a syntax error.
+_COLAB_PROSE = re.compile(r'(?ms)(?:\A|(?<=\n\n))""".*?(?:"""|\Z)')
+_NOT_NOTEBOOKS = {
+    b"%PDF": "a PDF",
+    b"<!doctype html": "a web page",
+    b"<html": "a web page",
+    b"PK\x03\x04": "an archive or an office document",
+}
+
+
+class Unreadable(Exception):
+    """Its message is the cause, in words for the student."""
+
+
+class Cell(NamedTuple):
+    kind: Literal["code", "markdown", "raw"]
+    source: str
+    label: str = ""  # the id that a written answer's cell was handed out with, if it survived
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(unsafe_hash=True)
+class FileRecord:
+    name: str
+    fate: Literal["graded", "superseded", "skipped"]
+    reason: str = ""
+
+
+def read_cells(name: str, data: bytes) -> list[Cell]:
+    if not data.strip():
+        raise Unreadable("The file is empty.")
+    is_script = name.lower().endswith((".py", ".py.txt"))
+    try:
+        document = json.loads(data, strict=False)
+    except (ValueError, RecursionError) as error:
+        if not is_script:
+            raise Unreadable(_why_not_json(data, error)) from None
+        cells = _script_cells(data)
+    else:
+        cells = _notebook_cells(document)
+    if sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_SOURCE_CHARACTERS:
+        raise Unreadable(f"It holds more than {MAX_SOURCE_CHARACTERS:,} characters of code.")
+    return cells
+
+
+def _why_not_json(data: bytes, error: Exception) -> str:
+    start = data[:200].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    for signature, kind in _NOT_NOTEBOOKS.items():
+        if start.startswith(signature.lower()):
+            return f"The file is {kind}, not a notebook. Hand in the .ipynb file itself."
+    if isinstance(error, RecursionError):
+        return "The file is nested too deeply to be a notebook."
+    if not start.startswith(b"{"):
+        return "The file is neither a notebook nor a .py file."
+    if isinstance(error, UnicodeDecodeError):
+        return (
+            f"The notebook is not saved as UTF-8 (byte {error.start}). Save it again from Jupyter."
+        )
+    return f"The notebook is cut short or damaged ({error})."
+
+
+def _notebook_cells(document: Any) -> list[Cell]:
+    found = document.get("cells") if isinstance(document, dict) else None
+    if isinstance(document, dict) and isinstance(
+        document.get("worksheets"), list
+    ):  # formats 2 and 3
+        sheets = [sheet.get("cells") for sheet in document["worksheets"] if isinstance(sheet, dict)]
+        found = [cell for sheet in sheets if isinstance(sheet, list) for cell in sheet]
+    if not isinstance(found, list):
+        raise Unreadable("The file is JSON, but not a notebook: it has no cells.")
+    if len(found) > MAX_CELLS:
+        raise Unreadable(f"The notebook has more than {MAX_CELLS:,} cells.")
+    return [_cell(cell) for cell in found if isinstance(cell, dict)]
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = cell.get("source", cell.get("input"))
+    if isinstance(source, list):
+        source = "".join(line for line in source if isinstance(line, str))
+    metadata = cell.get("metadata")
+    metadata = metadata if isinstance(metadata, dict) else {}
+    label, tags = metadata.get("written"), metadata.get("tags")
+    return Cell(
+        "code" if cell.get("cell_type") == "code" else "markdown",
+        _tidy(source) if isinstance(source, str) else "",
+        label if isinstance(label, str) else "",
+        tuple(tag for tag in tags if isinstance(tag, str)) if isinstance(tags, list) else (),
+    )
+
+
+def _script_cells(data: bytes) -> list[Cell]:
+    if len(data) > MAX_SCRIPT_BYTES or data.count(b"%%") + data.count(b"# In[") > MAX_CELLS:
+        raise Unreadable(
+            f"The script is larger than {MAX_SCRIPT_BYTES >> 20} MB, or has more than {MAX_CELLS:,} cells."
+        )
+    text = _tidy(data.decode("utf-8-sig", errors="replace"))
+    if "\0" in text:
+        raise Unreadable("The file is not Python source in UTF-8. Save it again as UTF-8.")
+    text = _COLAB_MAGIC.sub(lambda match: "\n\n" + re.sub(r"(?m)^# ?", "", match[1]), text)
+    text = _COLAB_PROSE.sub(lambda match: f"r{match[0]}" if "\\" in match[0] else match[0], text)
+    return [cell for _, cell in split_script(text)]
+
+
+def split_script(text: str) -> list[tuple[int, Cell]]:
+    """Cut a script at the cell marks of jupytext, VS Code or nbconvert. Each cell has its first line's number."""
+    cells = []
+    line = 1
+    pieces = re.split(r"(?m)^(# ?%%(?: .*)?|# In\[[ \d]*\]:)$\n?", text)
+    for mark, body in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        line += bool(mark)
+        source = body.strip("\n")
+        prose = re.search(r"\[(markdown|md|raw)\]", mark) and not re.search(r"(?m)^[^#\n]", source)
+        if source:
+            listed = "".join(re.findall(r"\btags *= *(\[.*?\]|\S+)", mark))
+            cell = Cell("code", source, tags=tuple(re.findall(r"[\w-]+", listed)))
+            if prose:
+                cell = Cell("markdown", re.sub(r"(?m)^# ?", "", source))
+            cells.append((line + len(body) - len(body.lstrip("\n")), cell))
+        line += body.count("\n")
+    return cells
+
+
+def _tidy(source: str) -> str:
+    return valid_text(source).replace("\r\n", "\n").replace("\r", "\n")

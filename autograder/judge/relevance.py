@@ -1,0 +1,43 @@
+"""How much a file has to do with an assignment, judged without running it."""
+
+import re
+
+from ..assignment.model import Assignment
+from ..intake.cells import Cell
+
+_CHECK_CELL = re.compile(r"(?m)^(?:grader\.)?check\([\"'](\w{1,60})[\"']\)")
+_BLANK_ENDINGS = ("raise NotImplementedError()", "...")
+
+
+def relevance(assignment: Assignment, cells: list[Cell]) -> int:
+    """How many of the exercises these cells set out to define, whatever the letter case."""
+    code = _code_of(cells).replace("_", "").lower()
+    names = (re.escape(name.replace("_", "").lower()) for name in assignment.exercises)
+    return sum(bool(re.search(rf"(?:def|class) +{name}\b|\b{name} *=", code)) for name in names)
+
+
+def other_exercises(assignment: Assignment, cells: list[Cell]) -> list[str]:
+    """Assignments may share an exercise's name, but a handout's check cells say which one it is."""
+    checked = set(_CHECK_CELL.findall(_code_of(cells)))
+    others = sorted(checked - assignment.exercises.keys())
+    mostly = len(others) > 1 and 2 * len(others) > len(checked)
+    return others if mostly and relevance(assignment, cells) < len(assignment.exercises) else []
+
+
+def effort(assignment: Assignment, cells: list[Cell]) -> int:
+    """Ranks a student's files: the exercises that have more than their stub."""
+    if other_exercises(assignment, cells):
+        return 0
+    stubs = {tuple(stub.split()) for stub in assignment.handout.stubs.values()}
+    attempts = [
+        cell
+        for cell in cells
+        if cell.kind == "code"
+        and tuple(cell.source.split()) not in stubs
+        and not cell.source.rstrip().endswith(_BLANK_ENDINGS)
+    ]
+    return relevance(assignment, attempts)
+
+
+def _code_of(cells: list[Cell]) -> str:
+    return "\n".join(cell.source for cell in cells if cell.kind == "code")

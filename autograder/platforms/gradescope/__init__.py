@@ -1,0 +1,1 @@
+"""Gradescope's upload, and the run inside its container."""

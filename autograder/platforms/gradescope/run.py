@@ -1,0 +1,102 @@
+"""`autograder gradescope`: one submission, as root, in Gradescope's container."""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ...assignment.source import Source, load
+from ...errors import UserError
+from ...files import write_whole
+from ...intake.uploads import list_uploads
+from ...judge.final_score import Marks, settle
+from ...judge.grading import ungraded
+from ...judge.opening import open_launcher
+from ...judge.reference import judge_with
+from ...judge.result import Result
+from ...judge.submission import grade_files
+from ...runners import probe
+from ...runners.watch import SandboxLost
+from . import metadata
+from .results import OUR_FAULT, as_results, without_tests
+
+DEFAULT_TIMEOUT = 600
+SHARE_OF_TIMEOUT = 0.6
+
+
+def run(root: Path, tell_staff: Callable[[str], object]) -> None:
+    def write(results: dict[str, Any]) -> None:
+        write_whole(root / "results" / "results.json", json.dumps(results, indent=1).encode())
+
+    (root / "results").mkdir(exist_ok=True)
+    write(without_tests("error", OUR_FAULT))  # stands if we fail or are killed
+    write(_results(root, tell_staff))
+
+
+def _results(root: Path, tell_staff: Callable[[str], object]) -> dict[str, Any]:
+    for path in (root, root / "source", root / "results"):
+        path.chmod(
+            0o700
+        )  # without Landlock, this and another user id are what keep student code out
+    [folder] = (root / "source" / "assignment").iterdir()
+    source = load(folder)
+    settings = source.settings
+    try:
+        facts = (
+            metadata.read_metadata(root)
+            if settings.late or settings.gradescope.attempts_per_day
+            else None
+        )
+    except (
+        OSError,
+        msgspec.DecodeError,
+    ) as error:  # no reason to leave the student without a score
+        facts = None
+        tell_staff(
+            f"No late policy or limit on attempts applied. submission_metadata.json: {error}"
+        )
+    if facts and (previous := metadata.refusal(facts, settings)):
+        return previous
+    result = settle(
+        source.assignment,
+        _grade(source, root),
+        Marks(),
+        metadata.late(facts, settings) if facts else None,
+    )
+    return as_results(
+        result, settings.gradescope.hidden_visibility, settings.gradescope.public_visibility
+    )
+
+
+def _grade(source: Source, root: Path) -> Result:
+    uploads = list_uploads(root / "submission") if (root / "submission").is_dir() else []
+    if not uploads:
+        return ungraded(source.assignment, "", "missing", "No file was uploaded.")
+    timeout = DEFAULT_TIMEOUT
+    with suppress(KeyError, ValueError):
+        timeout = int(os.environ["TIMEOUT_SECONDS"])
+    deadline = time.monotonic() + SHARE_OF_TIMEOUT * timeout
+    secrets = [source.lesson.path, root / "results"]
+    for _ in range(2):
+        launcher = open_launcher(source, secrets, may_change_user=True)
+        with closing(launcher), suppress(SandboxLost):
+            can_import = probe.prove(launcher, secrets, root / "source")
+            judge = judge_with(source, launcher)
+            seconds_left = max(deadline - time.monotonic(), timeout / 10)
+            judge.assignment.limits = replace(judge.assignment.limits, wall_seconds=seconds_left)
+            result = grade_files(judge, "", uploads)
+            if not can_import and _lost_marks_for_an_import(result):
+                raise UserError("Student code cannot import: only root can read this Python.")
+            return result
+    raise UserError("The sandbox stopped twice.")
+
+
+def _lost_marks_for_an_import(result: Result) -> bool:
+    kinds = [note.kind for note in result.notes] + [e.stopped for e in result.exercises]
+    return "missing_package" in kinds and result.score != result.max_score

@@ -1,0 +1,1 @@
+"""Canvas, Moodle, Blackboard and Brightspace."""

@@ -1,0 +1,1 @@
+"""An nbgrader course: exporting to it, and filling its gradebook."""

@@ -1,0 +1,1 @@
+"""Runners answer requests. Trusted, but they know nothing of checks."""

@@ -1,0 +1,165 @@
+"""The judge's end of the fork server: starts it, and takes children from its keepers."""
+
+import os
+import select
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..files import working_in
+from ..sandbox import messages, scratch
+from ..sandbox.messages import Program
+from . import launch
+from .usage import measure
+from .watch import Sandboxing, SandboxLost, Usage
+
+_NOTHING_SHARED = Program([], {})
+
+
+@dataclass
+class _Keeper:
+    connection: socket.socket
+    scratch: str
+    memory_bytes: int  # what each of its children starts with
+    busy: bool = False
+
+
+class ForkServer:
+    """Made once, and inherited by worker processes. Each of them gets keepers of its own."""
+
+    forks = True
+
+    def __init__(
+        self,
+        data: Path | None,
+        imports: Sequence[str],
+        memory_mb: int,
+        secrets: Sequence[Path] | None,
+        may_change_user: bool = False,
+    ) -> None:
+        """With `secrets` of None, nothing is confined."""
+        self.sandbox: Sandboxing = "none" if secrets is None else "confined"
+        self._keepers: dict[object, list[_Keeper] | None] = {}
+        self._folder = _new_folder(data)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self._door, theirs = socket.socketpair()
+        paths = None if secrets is None else [str(path.resolve()) for path in secrets]
+        settings = list(imports), memory_mb << 20, paths, may_change_user
+        with theirs:
+            self._server = subprocess.Popen(
+                launch.command("server", "main", self._folder, theirs.fileno(), *settings),
+                env=launch.environment(),
+                cwd=self._folder,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+
+    def start(self, shared: Program | None) -> "ForkedChild":
+        with suppress(OSError, ValueError):
+            keeper = (shared and self._free_keeper(shared)) or self._free_keeper(_NOTHING_SHARED)
+            if keeper:
+                return ForkedChild(keeper)
+        log = os.pread(self._log.fileno(), 1 << 16, 0).decode(errors="replace").strip()
+        raise SandboxLost(log.rpartition("\n")[2] or "the fork server has stopped")
+
+    def close(self) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self._server.pid, signal.SIGKILL)
+        self._server.communicate()
+        for keepers in self._keepers.values():
+            for keeper in keepers or ():
+                keeper.connection.close()
+        self._door.close()
+        self._log.close()
+        with suppress(OSError), working_in(Path(self._folder)):
+            scratch.remove(self._folder)
+
+    def _free_keeper(self, shared: Program) -> _Keeper | None:
+        """None if these cells cannot be shared."""
+        key = os.getpid(), shared.seed, *shared.cells
+        keepers = self._keepers.setdefault(key, [])
+        if keepers is None:
+            return None
+        if free := next((keeper for keeper in keepers if not keeper.busy), None):
+            return free
+        ours, theirs = socket.socketpair()
+        ours.settimeout(launch.START_SECONDS)
+        with theirs:
+            socket.send_fds(self._door, [b"."], [theirs.fileno()])
+        ours.sendall(messages.encode(shared) + b"\n")
+        if not (greeting := ours.recv(4096)):
+            ours.close()
+            self._keepers[key] = None
+            return None
+        pid, folder = os.fsdecode(greeting).split(" ", 1)
+        keepers.append(_Keeper(ours, folder, measure(int(pid), folder).memory_bytes))
+        return keepers[-1]
+
+
+class ForkedChild:
+    def __init__(self, keeper: _Keeper) -> None:
+        self._keeper, self._unsent, self._poll = keeper, memoryview(b""), select.poll()
+        self._connection, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(keeper.connection, [b"."], [theirs.fileno()])
+        keeper.busy = True
+        try:
+            self._pid = int(self.receive(launch.START_SECONDS) or b"")
+        except ValueError:
+            self.stop()
+            raise
+
+    def send(self, data: bytes) -> None:
+        self._unsent = memoryview(bytes(self._unsent) + data)
+        self._push()
+
+    def receive(self, seconds: float) -> bytes | None:
+        events = select.POLLIN | (select.POLLOUT if self._unsent else 0)
+        self._poll.register(self._connection, events)
+        self._poll.poll(seconds * 1000)
+        if self._unsent:
+            self._push()
+        try:
+            return self._connection.recv(1 << 16, socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return None
+        except OSError:
+            return b""
+
+    def usage(self) -> Usage:
+        usage = measure(self._pid, self._keeper.scratch)
+        return usage._replace(memory_bytes=usage.memory_bytes - self._keeper.memory_bytes)
+
+    def interrupt(self) -> None:
+        with suppress(OSError):
+            os.kill(self._pid, signal.SIGINT)  # the id stays its own until its keeper reaps it
+
+    def stop(self) -> None:
+        with suppress(OSError):
+            self._keeper.connection.send(b".")
+        self._connection.close()
+        self._keeper.busy = False
+
+    def _push(self) -> None:
+        with suppress(OSError):
+            self._unsent = self._unsent[self._connection.send(self._unsent, socket.MSG_DONTWAIT) :]
+
+
+def _new_folder(data: Path | None) -> str:
+    """With a copy of the data that any user can read, since the original lies among secrets."""
+    folder = tempfile.mkdtemp(prefix="autograder-")
+    os.chmod(folder, 0o711)
+    if data:
+        copy = shutil.copytree(data, Path(folder, "data"), copy_function=shutil.copyfile)
+        for path in (copy, *copy.rglob("*")):
+            path.chmod(0o755)
+    return folder

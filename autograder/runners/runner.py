@@ -1,0 +1,42 @@
+"""What every runner does, wherever the code that answers may be."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import Protocol
+
+from ..sandbox.messages import Script
+
+
+class Runner(Protocol):
+    def ask(self, scripts: Sequence[Script]) -> list[list[bytes]]:
+        """A reply to every request, in order."""
+
+    def close(self) -> None:
+        """Let go of any process. The next `ask` starts a new one."""
+
+
+class Remembered:
+    """Answers each script once, in a new runner, so that no reply depends on who asked before."""
+
+    MAX_BYTES = 32 << 20
+
+    def __init__(self, open_runner: Callable[[], Runner]) -> None:
+        self._open_runner = open_runner
+        self._replies: dict[tuple[bytes, ...], list[bytes]] = {}
+        self._size = 0
+
+    def ask(self, scripts: Sequence[Script]) -> list[list[bytes]]:
+        return [self._ask(tuple(script)) for script in scripts]
+
+    def close(self) -> None:
+        """Each runner is closed as soon as it has answered."""
+
+    def _ask(self, script: tuple[bytes, ...]) -> list[bytes]:
+        if script in self._replies:
+            return self._replies[script]
+        with closing(self._open_runner()) as runner:
+            [replies] = runner.ask([script])
+        self._size += sum(map(len, (*script, *replies)))
+        if self._size < self.MAX_BYTES:
+            self._replies[script] = replies
+        return replies

@@ -1,0 +1,120 @@
+"""Reads one child's lines, and holds it to its limits while waiting for them."""
+
+import time
+from typing import Literal, NamedTuple, Protocol
+
+from ..sandbox import messages, scratch
+from ..values.adapters import MAX_BYTES
+from .limits import Budget
+
+TICK = 0.02  # seconds between looks at a busy child
+WALL_FACTOR = 10  # a step that waits, and so uses no CPU, is stopped at this many times its limit
+MAX_THREADS = 64
+
+Sandboxing = Literal["confined", "none"]
+Loss = Literal["timeout", "memory", "crashed"]
+
+
+class Usage(NamedTuple):
+    cpu_seconds: float
+    memory_bytes: int = 0  # of its own, and not shared with the process that it came from
+    scratch_bytes: int = 0
+    threads: int = 1
+
+
+class Child(Protocol):
+    def send(self, data: bytes) -> None:
+        """Start sending. It never blocks, and a dead child shows up in `receive`."""
+
+    def receive(self, seconds: float) -> bytes | None:
+        """Some bytes, or None if none came in time, or b"" at the end."""
+
+    def usage(self) -> Usage: ...
+
+    def interrupt(self) -> None: ...
+
+    def stop(self) -> None: ...
+
+
+class Launcher(Protocol):
+    """Where children come from: a ForkServer or a Spawner."""
+
+    sandbox: Sandboxing
+    forks: bool
+
+    def start(self, shared: messages.Program | None) -> Child:
+        """The child may have run the `shared` cells already. They must be the author's own."""
+
+    def close(self) -> None: ...
+
+
+class SandboxLost(Exception):
+    """The fault is ours or the machine's, and must not cost the student."""
+
+
+class ChildLost(Exception):
+    """The child is past saving."""
+
+    def __init__(self, loss: Loss) -> None:
+        self.loss = loss
+
+
+class Watch:
+    def __init__(self, child: Child, memory_mb: int, deadline: float) -> None:
+        self.child, self._deadline = child, deadline
+        self.interrupted = False  # in the last read
+        self._allowed = Usage(0, (memory_mb + 100) << 20, scratch.MAX_BYTES, MAX_THREADS)
+        self._looked, self._cpu_seconds = time.monotonic(), 0.0
+        self._lines: list[bytes] = []  # last first
+        self._partial = bytearray()
+
+    def read(self, seconds: float, budget: Budget) -> bytes:
+        """The next line. After `seconds` the child is interrupted, and soon after that, lost."""
+        self.interrupted = False
+        if not self._lines:
+            self._wait(seconds, budget)
+        line = self._lines.pop()
+        if line == messages.OUT_OF_MEMORY:
+            raise ChildLost("memory")
+        return line
+
+    def _wait(self, seconds: float, budget: Budget) -> None:
+        began, used = time.monotonic(), 0.0
+        first: Usage | None = None
+        while not self._lines:
+            self._take(self.child.receive(TICK))
+            now = time.monotonic()
+            if now - self._looked < TICK:
+                continue
+            usage = self.child.usage()
+            waited = now - max(began, self._looked)
+            passed = max(usage.cpu_seconds - self._cpu_seconds, waited / WALL_FACTOR)
+            self._looked, self._cpu_seconds = now, max(usage.cpu_seconds, self._cpu_seconds)
+            budget.spent += passed
+            used += passed if first else 0  # what came before the first look may be another step's
+            first = first or usage
+            self._refuse_growth(first, usage)
+            if now > self._deadline or budget.hopeless:
+                raise ChildLost("timeout")
+            if self._lines:
+                return
+            if used > seconds and not self.interrupted:
+                self.interrupted = True
+                self.child.interrupt()
+            elif used > 1.25 * seconds + 0.1:
+                raise ChildLost("timeout")
+
+    def _refuse_growth(self, first: Usage, usage: Usage) -> None:
+        """A step is blamed for what grows while it runs, and not for what an earlier one left."""
+        for before, size, most in zip(first[1:], usage[1:], self._allowed[1:], strict=True):
+            if size > max(before, most) or size > 16 * most:
+                raise ChildLost("memory")
+
+    def _take(self, data: bytes | None) -> None:
+        if data == b"" or len(self._partial) > MAX_BYTES:
+            raise ChildLost("crashed")
+        if data:
+            self._partial += data
+            if b"\n" in data:
+                *lines, rest = bytes(self._partial).split(b"\n")
+                self._lines, self._partial = lines[::-1], bytearray(rest)

@@ -1,0 +1,186 @@
+"""Everything that a runner and a child say to each other, one line each.
+
+runner: a Program                  child: a STEP line before each statement, then a Report
+runner: a batch of Requests        child: an Outcome for each, as it finishes
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, get_args
+
+from ..values import wire
+
+STEP = b"@"  # followed by "cell:line:column"
+OUT_OF_MEMORY = b"!"
+
+Script = Sequence[bytes]  # encoded requests that belong together; a hang ends only its own script
+Action = Literal["call", "read", "draw", "defaults", "make", "set"]
+OutcomeKind = Literal[
+    "returned", "raised", "undefined", "unstarted", "timeout", "memory", "crashed"
+]
+NoteKind = Literal["raised", "missing_package", "blocked", "timeout", "memory", "crashed"]
+RepairKind = Literal[
+    "carried_on", "deleted_cell", "defined_later", "overwritten", "old_default", "shadowed"
+]
+# "own" is the student's; "deleted" is a given cell that the submission needs and lacks.
+Role = Literal["own", "given", "demo", "deleted"]
+
+
+class CodeCell(NamedTuple):
+    number: (
+        int  # its place among all the notebook's cells, as feedback counts them; below 0 if deleted
+    )
+    execution: int  # the number that Jupyter shows beside it after "Restart and Run All"
+    source: str
+    role: Role = "own"
+
+    @property
+    def label(self) -> str:
+        return "a given cell" if self.role == "deleted" else f"cell {self.number}"
+
+    def line(self, number: int) -> tuple[str, str]:
+        """Words for that place, and its text."""
+        return f"{self.label}, line {number}", "".join(self.source.split("\n")[number - 1 : number])
+
+
+class Program(NamedTuple):
+    """A notebook, ready to run."""
+
+    cells: list[CodeCell]
+    stubs: dict[str, str]  # by exercise
+    forgiving: bool = False  # whether to make repairs
+    seed: int = 0
+    fatal: Sequence[str] = ()  # steps that cost an earlier child its life
+
+
+class Note(NamedTuple):
+    """A statement that did not run to its end."""
+
+    kind: NoteKind
+    problem: str
+    where: str
+    exercise: str  # the one that it would have defined
+    step: str
+
+
+class Repair(NamedTuple):
+    kind: RepairKind
+    text: str
+
+
+class Report(NamedTuple):
+    """What running the notebook showed. It is sent before any check runs."""
+
+    notes: Sequence[Note] = ()
+    repairs: Sequence[Repair] = ()
+    repairable: bool = False  # whether a forgiving run might end differently
+    names: Sequence[str] = ()
+    definitions: dict[str, str] = {}  # noqa: RUF012  # the statement that defined each exercise
+    seconds: Sequence[float] = ()  # of CPU, for each cell
+
+
+class Request(NamedTuple):
+    """One thing for a submission to do."""
+
+    action: Action
+    name: str
+    args: Sequence[Any]
+    kwargs: dict[str, Any]
+    about: Sequence[Any] = ()  # for an object: its handle, the attribute, and the check's step
+
+
+class Outcome(NamedTuple):
+    """What came of a request."""
+
+    kind: OutcomeKind
+    value: Any = None  # for an error, the names of its class and its bases
+    error: str = ""
+    where: str = ""  # the student's own lines that led to the error
+    changed: str = ""  # the first argument that the call changed: its position or keyword
+    warning: str = ""  # the first floating-point fault, such as "overflow"
+    printed: bool = False
+
+    @property
+    def error_classes(self) -> list[str]:
+        raised = self.kind == "raised" and isinstance(self.value, list)
+        return [name for name in self.value if isinstance(name, str)] if raised else []
+
+
+def encode(message: Program | Report | Request | Outcome) -> bytes:
+    return wire.encode(list(message))
+
+
+def encode_batch(scripts: Sequence[Script]) -> bytes:
+    return b"\t".join(map(b"\0".join, scripts))
+
+
+def read_batch(line: bytes) -> list[Script]:
+    return [script.split(b"\0") for script in line.rstrip(b"\n").split(b"\t")]
+
+
+def read_program(line: bytes) -> Program:
+    cells, *rest = wire.decode(line)
+    return Program([CodeCell(*cell) for cell in cells], *rest)
+
+
+def read_request(line: bytes) -> Request:
+    return Request(*wire.decode(line))
+
+
+def read_outcome(line: bytes) -> Outcome:
+    """Nonsense counts as a crash, and only an honest child keeps its text short."""
+    try:
+        kind, value, error, where, changed, warning, printed = fields = wire.decode(line)
+    except (ValueError, TypeError):
+        return Outcome("crashed")
+    texts = kind, error, where, changed, warning
+    if type(fields) is not list or set(map(type, texts)) != {str} or kind not in _OUTCOME_KINDS:
+        return Outcome("crashed")
+    changed = changed[:40] if changed.isascii() else "?"
+    return Outcome(kind, value, error[:400], where[:1600], changed, warning[:40], printed is True)
+
+
+def read_report(line: bytes) -> Report | None:
+    """Cut down to size, or None if it is nonsense."""
+    try:
+        notes, repairs, repairable, names, definitions, seconds = wire.decode(line)
+        report = Report(
+            [Note(*_short(note, 1600)) for note in notes[:MAX_NOTES]],
+            [Repair(*_short(repair, 600)) for repair in repairs[:MAX_NOTES]],
+            repairable is True,
+            _short(names[:MAX_NAMES], 80),
+            {str(name): str(text)[:MAX_DEFINITION] for name, text in definitions.items()},
+            list(map(float, seconds)),
+        )
+    except (ValueError, TypeError, LookupError, AttributeError):
+        return None
+    known = all(note.kind in get_args(NoteKind) for note in report.notes) and all(
+        repair.kind in get_args(RepairKind) for repair in report.repairs
+    )
+    return report if known else None
+
+
+def kind_of_error(classes: Sequence[str]) -> NoteKind:
+    """From the names of an error's class and its bases."""
+    return next((_TELLING_ERRORS[name] for name in classes if name in _TELLING_ERRORS), "raised")
+
+
+def _short(texts: Any, most: int) -> list[Any]:
+    return [str(text)[:most] for text in texts]
+
+
+MAX_NOTES = 20
+MAX_NAMES = 300
+MAX_DEFINITION = 2000
+STOPPED: dict[str, str] = {
+    "timeout": "This took too long, and was stopped.",
+    "memory": "This used too much memory, disk space or threads, and was stopped.",
+    "crashed": "This made Python itself stop, and was left out.",
+}
+_OUTCOME_KINDS = frozenset(get_args(OutcomeKind))
+_TELLING_ERRORS: dict[str, NoteKind] = {
+    "ModuleNotFoundError": "missing_package",
+    "PermissionError": "blocked",
+    "gaierror": "blocked",
+    "URLError": "blocked",
+    "MemoryError": "memory",
+}

@@ -1,0 +1,103 @@
+"""A child's scratch folder: what it starts with, how large it has grown, and emptying it."""
+
+import errno
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+SCRATCH_PREFIX = "autograder-scratch-"
+MAX_BYTES = 32 << 20
+MAX_DATA_TO_COPY = 2 << 20
+_TRIES = 40
+_BYTES_PER_ENTRY = 32 << 10  # so that a flood of empty files counts too
+
+# By path, parents first: a file's bytes, a link's target, or None for a folder.
+Contents = dict[str, bytes | str | None]
+
+
+def contents(folder: str) -> Contents:
+    found: Contents = {}
+    for path in sorted(Path(folder).rglob("*")):
+        name = str(path.relative_to(folder))
+        if path.is_symlink():
+            found[name] = os.readlink(path)
+        else:
+            found[name] = None if path.is_dir() else path.read_bytes()
+    return found
+
+
+def with_data(data: str) -> Contents:
+    """Small data is each child's own copy. Large data is linked, and so is read-only."""
+    if not os.path.isdir(data):
+        return {}
+    if size(data) <= MAX_DATA_TO_COPY:
+        inside = contents(data)
+    else:
+        inside = {name: os.path.join(data, name) for name in os.listdir(data)}
+    return {"data": None} | {f"data/{name}": item for name, item in inside.items()}
+
+
+def fill(folder: str, wanted: Contents) -> None:
+    for name, item in wanted.items():
+        path = Path(folder, name)
+        if item is None:
+            path.mkdir()
+        elif isinstance(item, str):
+            path.symlink_to(item)
+        else:
+            path.write_bytes(item)
+
+
+def size(folder: str) -> int:
+    """It stops counting soon after the limit."""
+    total, waiting = 0, [folder]
+    while waiting and total <= 32 * MAX_BYTES:
+        try:
+            for entry in list(os.scandir(waiting.pop())):
+                if not entry.is_symlink():
+                    total += max(entry.stat().st_size, _BYTES_PER_ENTRY)
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(entry.path)
+        except OSError as error:
+            if error.errno == errno.ENAMETOOLONG:  # nested too deeply to be measured
+                return 32 * MAX_BYTES
+    return total
+
+
+def empty(folder: str) -> None:
+    """It walks in and out, so no depth is too great, and leaves the working folder at `folder`."""
+    os.chdir(folder)
+    entered: list[str] = []
+    waiting = [_remove_files()]
+    while waiting[-1] or entered:
+        if waiting[-1]:
+            entered.append(waiting[-1].pop())
+            os.chdir(entered[-1])
+            waiting.append(_remove_files())
+        else:
+            waiting.pop()
+            os.chdir("..")
+            os.rmdir(entered.pop())
+
+
+def remove(folder: str) -> None:
+    """Processes may still be dying in it, or emptying their own part of it."""
+    for _ in range(_TRIES):
+        with suppress(OSError):
+            empty(folder)
+            os.rmdir(folder)
+        if not os.path.exists(folder):
+            return
+        time.sleep(0.05)
+
+
+def _remove_files() -> list[str]:
+    """Those of the working folder. Return the folders in it."""
+    folders = []
+    for entry in list(os.scandir()):
+        if entry.is_dir(follow_symlinks=False):
+            folders.append(entry.name)
+        else:
+            os.unlink(entry.name)
+    return folders

@@ -1,0 +1,48 @@
+"""Reads Python statement by statement, even where a cell as a whole does not parse."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+
+MAX_PIECES_IN_A_STATEMENT = 200
+_MAY_START_A_STATEMENT = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
+
+
+def split(source: str, to_python: Callable[[str], str] = str) -> Iterator[tuple[int, str]]:
+    """Each statement's text, after the number of lines above it. A typo spoils only its own."""
+    pieces = _MAY_START_A_STATEMENT.split(source)
+    start = lines_above = 0
+    while start < len(pieces):
+        taken = _length_of_first(pieces[start : start + MAX_PIECES_IN_A_STATEMENT], to_python)
+        text = "".join(pieces[start : start + taken])
+        if text.strip():
+            yield lines_above, text
+        lines_above += text.count("\n")
+        start += taken
+
+
+def names_bound(node: ast.AST) -> set[str]:
+    """The global names that a top-level statement may define or delete."""
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+        return {node.name}
+    if isinstance(node, ast.alias):
+        return {(node.asname or node.name).partition(".")[0]}
+    if isinstance(node, ast.Name):
+        return set() if isinstance(node.ctx, ast.Load) else {node.id}
+    if isinstance(node, (ast.comprehension, ast.Lambda)):
+        return set()
+    return {name for child in ast.iter_child_nodes(node) for name in names_bound(child)}
+
+
+def _length_of_first(pieces: list[str], to_python: Callable[[str], str]) -> int:
+    """Pieces start at unindented lines. Neighbours are joined until they parse."""
+    for taken in range(1, len(pieces) + 1):
+        text = "".join(pieces[:taken])
+        try:
+            ast.parse(to_python(text))
+        except (SyntaxError, RuntimeError, ValueError) as error:
+            if not (text.startswith("@") or re.search("never closed|unterminated|EOF", str(error))):
+                break
+        else:
+            return taken
+    return 1

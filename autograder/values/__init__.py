@@ -1,0 +1,1 @@
+"""The boundary: the closed set of types that a submission and the judge exchange."""
