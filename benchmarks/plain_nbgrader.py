@@ -1,14 +1,15 @@
 """The same lesson and the same class as an ordinary nbgrader course, with `assert` tests and none of our code."""
 
-import copy
 import csv
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import zip_longest
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_notebook
 
-from autograder.authoring.notebooks import new_notebook
+from autograder.authoring.notebooks import METADATA
+from autograder.authoring.simulate import saved_outputs
 
 from .common import seconds
 
@@ -33,11 +34,11 @@ assert np.allclose(trace[-1], 0.9999546021312976)
 }
 
 
-def time_nbgrader(source, students, course, cores, with_figures):
+def time_nbgrader(source, students, course, cores):
     """Seconds for autograde, generate_feedback and export, with the class split over one course for each core."""
     shares = {course / f"core{core}": students[core::cores] for core in range(cores)}
     for folder, share in shares.items():
-        make_course(source, share, folder, with_figures)
+        make_course(source, share, folder)
 
     def grade(folder):
         for step in (["autograde", "hw"], ["generate_feedback", "hw"], ["export"]):
@@ -54,35 +55,40 @@ def time_nbgrader(source, students, course, cores, with_figures):
     return elapsed
 
 
-def make_course(source, students, course, with_figures):
-    notebook = new_notebook([])
-    for cell in source.lesson.cells:
-        if cell.role == "exercise":
-            points = source.lesson.exercises[cell.name].points
-            answer = f"### BEGIN SOLUTION\n{cell.solution}\n### END SOLUTION"
-            notebook.cells.append(new_code_cell(answer, metadata=flags(cell.name, solution=True)))
-            test = flags(f"test_{cell.name}", grade=True, locked=True, points=points)
-            notebook.cells.append(new_code_cell(TESTS[cell.name], metadata=test))
-        elif cell.kind == "markdown":
-            notebook.cells.append(new_markdown_cell(cell.student))
-        elif cell.role == "setup" and with_figures:
-            notebook.cells.append(new_code_cell(f"{cell.student}\nready = lambda *names: True"))
-        elif cell.role == "setup":
-            notebook.cells.append(new_code_cell("import numpy as np"))
-        elif cell.role == "given" and with_figures:
-            notebook.cells.append(new_code_cell(cell.student))
+def make_course(source, students, course):
+    """Each notebook holds just the code cells that we run for that student."""
+    notebook = new_notebook(metadata=METADATA)
+    for cell in source.lesson.of("exercise"):
+        answer = f"### BEGIN SOLUTION\n{cell.solution}\n### END SOLUTION"
+        points = source.lesson.exercises[cell.name].points
+        test = flags(f"test_{cell.name}", grade=True, locked=True, points=points)
+        notebook.cells.append(new_code_cell(answer, metadata=flags(cell.name, solution=True)))
+        notebook.cells.append(new_code_cell(TESTS[cell.name], metadata=test))
     save(notebook, course / "source/hw/hw.ipynb")
-    (course / "nbgrader_config.py").write_text("c = get_config()\nc.CourseDirectory.course_id = 'bench'\n")
+    config = "c = get_config()\nc.CourseDirectory.course_id = 'bench'\n"
+    (course / "nbgrader_config.py").write_text(config)
     seconds("nbgrader", "generate_assignment", "hw", cwd=course)
     release = nbformat.read(course / "release/hw/hw.ipynb", as_version=4)
+    outputs = saved_outputs(source)
     for student in students:
-        work = copy.deepcopy(release)
-        for cell in work.cells:
-            cell.source = student.answers.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
-        work.cells += [
-            new_code_cell("import matplotlib.pyplot as plt\n" * ("plt." in text) + text) for text in student.own_cells
-        ]
+        work = as_handed_in(source, student, outputs, release)
         save(work, course / f"submitted/s{student.number}/hw/hw.ipynb")
+
+
+def as_handed_in(source, student, outputs, release):
+    released = {cell.metadata.nbgrader.grade_id: cell for cell in release.cells}
+    running = {cell.number for cell in source.assignment.handout.program(student.cells(source)).cells}
+    saved = nbformat.reads(student.notebook(source, outputs).decode(), 4).cells
+    work = new_notebook(metadata=release.metadata)
+    for number, (cell, given) in enumerate(zip_longest(saved, source.lesson.cells), start=1):
+        if given and given.role == "exercise":
+            cell.metadata = released[given.name].metadata
+            work.cells += [cell, released[f"test_{given.name}"]]
+        elif given and given.role == "tools":
+            work.cells.append(new_code_cell("ready = lambda *names: True"))
+        elif cell.cell_type == "markdown" or number in running:
+            work.cells.append(cell)
+    return work
 
 
 def flags(grade_id, **chosen):

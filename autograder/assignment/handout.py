@@ -24,10 +24,10 @@ class Handout:
 
     def program(self, cells: list[Cell], forgiving: bool = False, skip: bool = True) -> Program:
         """With `skip`, it leaves out the demos that are sure to change nothing."""
-        code = self.code_cells(cells)
+        code = self._with_deleted_cells(self.code_cells(cells))
         if skip:
             code = self._without_needless_demos(code, forgiving)
-        return Program(self._with_deleted_cells(code), self.stubs, forgiving)
+        return Program(code, self.stubs, forgiving)
 
     def code_cells(self, cells: list[Cell]) -> list[CodeCell]:
         """The cell that unpacks a standalone notebook's checks is ours, and has no work here."""
@@ -80,7 +80,7 @@ class Handout:
         if any(names_in(cell.source).opaque for cell in running if cell.role == "own"):
             return code
         demos = {cell.source for cell in code if cell.role == "demo"}
-        needed = self._demos_that_could_leave_a_trace(demos, running)
+        needed = self._demos_that_could_leave_a_trace(demos, code)
         newly_running = [cell.source for cell in running] + list(needed)
         while newly_running:
             names = names_in(newly_running.pop())
@@ -91,9 +91,9 @@ class Handout:
             newly_running += found
         return [cell for cell in code if cell.role != "demo" or cell.source in needed]
 
-    def _demos_that_could_leave_a_trace(self, demos: set[str], running: list[CodeCell]) -> set[str]:
+    def _demos_that_could_leave_a_trace(self, demos: set[str], code: list[CodeCell]) -> set[str]:
         """Those that call an answer, unless the answers depend on nothing that a call can change."""
-        bindings = bindings_of(running)
+        bindings = bindings_of(code)
         reached = reached_from(self.stubs, bindings)
         defined = set().union(*(b.names for b in bindings if b.kind != "import"))
 
@@ -102,7 +102,7 @@ class Handout:
                 return binding.names <= self.stubs.keys() and not binding.uses & defined
             return binding.kind != "remembers"
 
-        changed = set().union(*(names_in(cell.source).changes for cell in running))
+        changed = set().union(*(names_in(cell.source).changes for cell in code))
         steady = all(is_steady(binding) for binding in bindings if binding.names & reached)
         if steady and not changed & reached & defined:
             return set()
@@ -112,19 +112,20 @@ class Handout:
     def _with_deleted_cells(self, code: list[CodeCell]) -> list[CodeCell]:
         """A given cell is missed if it defines a name that is read and that no other provides."""
         present = {cell.source for cell in code}
-        written_out = (cell for cell in code if not cell.source.startswith("%%writefile"))
-        provided = set().union(*(b.names - b.uses for b in bindings_of(written_out)))
+        absent = [source for source in self.given if source not in present]
+        if not absent:
+            return code
+        run_here = (cell for cell in code if not cell.source.startswith("%%writefile"))
+        provided = set().union(*(b.names - b.uses for b in bindings_of(run_here)))
         missed: set[str] = set()
-        newly_running = list(present)
+        newly_running = [cell.source for cell in code if cell.role != "demo"]
         while newly_running:
-            wanted = names_in(newly_running.pop()).uses - provided
-            if wanted & self.given_names:
-                absent = set(self.given) - present - missed
-                found = {source for source in absent if names_in(source).binds & wanted}
-                missed |= found
-                newly_running += found
+            wanted = names_in(newly_running.pop()).reads - provided
+            found = {source for source in absent if names_in(source).binds & wanted} - missed
+            missed |= found
+            newly_running += found
         code, position = list(code), 0
-        for number, source in enumerate(self.given if missed else (), start=1):
+        for number, source in enumerate(self.given, start=1):
             if source in missed:
                 code.insert(position, CodeCell(-number, 0, source, "deleted"))
             if source in missed or source in present:

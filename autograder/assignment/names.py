@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
-from ..sandbox.statements import names_bound
+from ..sandbox.scopes import Names, names_of
 
 MAX_PARSED = 20_000  # characters; the judge is not confined, so it parses only what is small
 _MAGIC_LINE = re.compile(r"(?m)^([ \t]*)[%!].*")
@@ -18,8 +18,6 @@ _REACHES_ANY_NAME = re.compile(
     re.MULTILINE,
 )
 _HISTORY = re.compile(r"In|Out|_+|_(i+|i?\d+|[io]h)")
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
 @dataclass(frozen=True)
@@ -50,17 +48,16 @@ def names_in(source: str) -> CellNames:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # a student's odd escape is not for the terminal
             body = ast.parse(_MAGIC_LINE.sub(r"\1pass", source)).body
-        uses = [_free(node) for node in body]
-        reads = _reads(body, uses, set(), "lambda" in source)
-        bindings = list(map(_binding, body, uses))
+        names = list(map(names_of, body))
+        reads = _reads(body, names, set(), "lambda" in source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return CellNames([], set(), _words(source), _words(source), set(), True)
     in_magics = _words(" ".join(line[0] for line in _MAGIC_LINE.finditer(source)))
-    bindings = [binding for binding in bindings if binding.names]
+    bindings = [_binding(node, own) for node, own in zip(body, names, strict=True) if own.bound]
     return CellNames(
         bindings,
         set().union(*(binding.names for binding in bindings)),
-        in_magics.union(*uses),
+        in_magics.union(*(own.used for own in names)),
         reads | in_magics,
         set(re.findall(r"\b(\w+)\.\w+ *[-+*/]?=(?!=)", source)),
         bool(_REACHES_ANY_NAME.search(source)) or any(map(_HISTORY.fullmatch, reads | in_magics)),
@@ -80,61 +77,32 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
 
 
-def _free(node: Any) -> set[str]:
-    """The names that a node takes from the scope around it."""
-    kind = type(node)
-    if kind is ast.Name:
-        return set() if type(node.ctx) is ast.Store else {node.id}
-    if kind is ast.Constant:
-        return set()
-    if kind is ast.Attribute:
-        return _free(node.value)
-    if kind in _FUNCTIONS:
-        body = [node.body] if kind is ast.Lambda else node.body
-        parameters = {arg.arg for arg in ast.iter_child_nodes(node.args) if type(arg) is ast.arg}
-        around = [part for part in ast.iter_child_nodes(node) if part not in body]
-        own = parameters.union(*map(names_bound, body))
-        return _free_in(around) | (_free_in(body) - own)
-    found = _free_in(ast.iter_child_nodes(node))
-    if kind in _COMPREHENSIONS:
-        own = set().union(*(names_bound(loop.target) for loop in node.generators))
-        return (found - own) | _free(node.generators[0].iter)
-    return found | names_bound(node.target) if kind is ast.AugAssign else found
-
-
-def _free_in(nodes: Iterable[ast.AST]) -> set[str]:
-    return set().union(*map(_free, nodes))
-
-
-def _reads(body: list[ast.stmt], uses: list[set[str]], defined: set[str], lazy: bool) -> set[str]:
+def _reads(body: list[ast.stmt], names: list[Names], defined: set[str], lazy: bool) -> set[str]:
     """A function reads when it is called, so for it nothing is sure to be the cell's own."""
 
-    def inside(block: list[ast.stmt], targets: Iterable[ast.AST | None]) -> set[str]:
-        own = defined.union(*(names_bound(target) for target in targets if target))
-        return _reads(block, list(map(_free, block)), own, lazy)
+    def inside(block: list[ast.stmt], *header: ast.AST) -> set[str]:
+        used, bound = names_of(*header)
+        return (used - defined) | _reads(block, list(map(names_of, block)), defined | bound, lazy)
 
     found: set[str] = set()
-    for node, used in zip(body, uses, strict=True):
+    for node, (used, _) in zip(body, names, strict=True):
         if isinstance(node, ast.For):
-            found |= _free(node.iter) - defined
-            found |= inside(node.body, [node.target]) | inside(node.orelse, [])
+            found |= inside(node.body, node.target, node.iter) | inside(node.orelse)
         elif isinstance(node, (ast.If, ast.While)):
-            found |= _free(node.test) - defined
-            found |= inside(node.body, []) | inside(node.orelse, [])
+            found |= inside(node.body, node.test) | inside(node.orelse)
         elif isinstance(node, ast.With):
-            found |= _free_in(node.items) - defined
-            found |= inside(node.body, [item.optional_vars for item in node.items])
+            found |= inside(node.body, *node.items)
         elif isinstance(node, (ast.Assign, ast.AugAssign, ast.Expr)) and not lazy:
             found |= used - defined
         else:
             found |= used
         if isinstance(node, ast.Assign):
-            defined = defined.union(*map(names_bound, node.targets))
+            defined = defined | names_of(*node.targets).bound
     return found
 
 
-def _binding(node: ast.stmt, uses: set[str]) -> Binding:
-    names = names_bound(node)
+def _binding(node: ast.stmt, own: Names) -> Binding:
+    uses, names = own
     if isinstance(node, (ast.Import, ast.ImportFrom)):
         return Binding(names, uses, "import")
     if isinstance(node, (ast.FunctionDef, ast.ClassDef)):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AuthorError
-from ..sandbox.statements import names_bound
+from ..sandbox.scopes import names_of
 
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -76,7 +76,7 @@ def names_used(node: ast.AST) -> set[str]:
 
 def needed_by(roots: Iterable[ast.AST], statements: list[ast.stmt]) -> list[ast.stmt]:
     """Those of the statements that the roots depend on, directly or not, in their order."""
-    bound = {statement: names_bound(statement) for statement in statements}
+    bound = {statement: names_of(statement).bound for statement in statements}
     chosen: set[ast.stmt] = set()
     waiting = list(roots)
     while waiting:

@@ -13,7 +13,7 @@ PORTABLE = {
     ".": "errors files markers pictures words",
     "values": "adapters compare wire",
     "sandbox": "backend calls child figures installation interrupts messages notebook patching "
-    "repairs scratch shell statements stubs tracebacks",
+    "repairs scopes scratch shell statements stubs tracebacks",
     "runners": "child launch limits live recorded runner spawned watch",
     "intake": "cells written",
     "assignment": "checks handout model names",

@@ -6,7 +6,7 @@ import msgspec
 
 from .cells import Unreadable
 
-WORTH_IT_FROM = 256 << 10
+WORTH_IT_FROM = 32 << 10
 MAX_CONTAINERS = 1_000_000
 MAX_VALUES = 4_000_000
 

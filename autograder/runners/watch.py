@@ -8,6 +8,7 @@ from ..values.adapters import MAX_BYTES
 from .limits import Budget
 
 TICK = 0.02  # seconds between looks at a busy child
+FIRST_LOOK = 0.1  # most children are done by then
 WALL_FACTOR = 10  # a step that waits, and so uses no CPU, is stopped at this many times its limit
 MAX_THREADS = 64
 
@@ -64,7 +65,7 @@ class Watch:
         self.child, self._deadline = child, deadline
         self.interrupted = False  # in the last read
         self._allowed = Usage(0, (memory_mb + 100) << 20, scratch.MAX_BYTES, MAX_THREADS)
-        self._looked, self._cpu_seconds = time.monotonic(), 0.0
+        self._looked, self._cpu_seconds = time.monotonic() + FIRST_LOOK - TICK, 0.0
         self._lines: list[bytes] = []  # last first
         self._partial = bytearray()
 
@@ -82,7 +83,7 @@ class Watch:
         began, used = time.monotonic(), 0.0
         first: Usage | None = None
         while not self._lines:
-            self._take(self.child.receive(TICK))
+            self._take(self.child.receive(max(TICK, self._looked - time.monotonic())))
             now = time.monotonic()
             if now - self._looked < TICK:
                 continue

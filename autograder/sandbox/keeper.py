@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
-from . import child, messages, scratch
+from . import child, messages, scratch, stubs
 from .confine import MAX_OPEN_FILES, Confinement
 from .notebook import Notebook
 
@@ -43,6 +43,7 @@ def keep(
             return
         contents = scratch.contents(folder)
     os.dup2(1, 2)  # the server's log is not for children
+    stubs.known_stubs(*start.stubs.values())
     gc.freeze()
     working_folder, dice = os.getcwd(), random.getstate()
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from . import stubs
 from .messages import MAX_DEFINITION, CodeCell, Note, Program, Repair, RepairKind
-from .statements import names_bound
+from .scopes import names_of
 
 _NOTHING = object()
 _WRAPPING_MAGIC = re.compile(r"%%(time|capture|prun)\b.*\n")  # these run their body in place
@@ -163,9 +163,9 @@ class Repairs:
         unanswered = self._program.stubs.keys() - self._answers.keys()
         for position, statement in enumerate(history):
             if statement.missing in self._namespace and statement.node and statement.note:
-                own = names_bound(statement.node) - unanswered
+                own = names_of(statement.node).bound - unanswered
                 later = (s.node for s in history[position + 1 :] if s.node and not s.failed)
-                if not any(own & names_bound(node) for node in later):
+                if not any(own & names_of(node).bound for node in later):
                     yield statement
 
     def _refresh_defaults(self) -> None:

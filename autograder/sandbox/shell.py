@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
@@ -14,6 +15,15 @@ from traitlets.config import Config
 # Takes a cell's statements and the file name that their code gets, and runs them as it sees fit.
 Conductor = Callable[[list[ast.stmt], str], Awaitable[None]]
 _STARTS_A_PROGRAM = re.compile(r"script|(ba)?sh|cmd|perl|ruby|pypy|python[23]?")
+_MAY_BE_A_MAGIC = re.compile(r"[%?]|!(?!=)|=\s*!|^\s*[!,;/]", re.MULTILINE)
+
+
+class _Transformers(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> Any:
+        """Looking for magics takes longer than running a typical cell, and most can hold none."""
+        if _MAY_BE_A_MAGIC.search("".join(lines)):
+            return super().do_token_transforms(lines)
+        return lines
 
 
 class Shell(InteractiveShell):
@@ -86,6 +96,7 @@ def new_shell(folder: str) -> Shell:
     shell: Any = Shell.instance(
         ipython_dir=folder, config=Config(HistoryManager={"enabled": False})
     )
+    shell.input_transformer_manager = _Transformers()
     shell.db = {}  # what %cd and %store would keep in the profile
     shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
     shell.displayhook.write_output_prompt = lambda: None

@@ -1,4 +1,4 @@
-"""Reads Python statement by statement, even where a cell as a whole does not parse."""
+"""Cuts a cell into its statements, even where the cell as a whole does not parse."""
 
 import ast
 import re
@@ -19,19 +19,6 @@ def split(source: str, to_python: Callable[[str], str] = str) -> Iterator[tuple[
             yield lines_above, text
         lines_above += text.count("\n")
         start += taken
-
-
-def names_bound(node: ast.AST) -> set[str]:
-    """The global names that a top-level statement may define or delete."""
-    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-        return {node.name}
-    if isinstance(node, ast.alias):
-        return {(node.asname or node.name).partition(".")[0]}
-    if isinstance(node, ast.Name):
-        return set() if isinstance(node.ctx, ast.Load) else {node.id}
-    if isinstance(node, (ast.comprehension, ast.Lambda)):
-        return set()
-    return {name for child in ast.iter_child_nodes(node) for name in names_bound(child)}
 
 
 def _length_of_first(pieces: list[str], to_python: Callable[[str], str]) -> int:

@@ -14,7 +14,7 @@ _ANSWER = """\
 import copy, dataclasses, numpy.linalg
 import numpy as np
 def exercise(x, parts, f=abs):
-    'A docstring.'
+    \"""A docstring.\"""
     y = np.clip(np.maximum(0, x), -1, 1).reshape(len(x), -1)
     return [f(np.exp(-y) / (1 + np.where(y > 0, y, 0)))], [part @ y * 2 - 1 for part in parts]
 print(np.ones(2))
@@ -35,7 +35,7 @@ def warm_up(shell: Shell) -> None:
     arrays = np.ones(3, int), np.ones(3)
     calls = [[array, [array.reshape(1, 3)], Named("numpy.tanh")] for array in arrays]
     requests = [messages.encode(Request("call", "exercise", args, {})) for args in calls]
-    for sources in [["%time 1", "%%time\n1", _FIGURE], *[[_ANSWER]] * ROUNDS]:
+    for sources in [["%time 1", f"{_ANSWER}  # %", "%%time\n1", _FIGURE], *[[_ANSWER]] * ROUNDS]:
         cells = [CodeCell(1, 1, source) for source in sources]
         program = Program(cells, {"exercise": "def exercise(): ..."})
         notebook = Notebook(shell)

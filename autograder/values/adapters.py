@@ -97,14 +97,14 @@ class Array(Adapter):
 
     def send(self, value: Any, inner: Inner) -> Any:
         array = np.asarray(value)  # drops a subclass, and with it any behaviour
-        if array.dtype.str not in _DTYPES:
+        if array.dtype not in _CODES:
             if array.dtype.kind not in "fiu":
                 return inner(Opaque(f"an array of dtype {array.dtype}"))
             array = array.astype(float)  # long doubles, or the other byte order
         if array.nbytes > MAX_BYTES or array.ndim > MAX_DIMENSIONS:
             return inner(Opaque(f"a huge array of shape {array.shape}"))
         data = b2a_base64(array.tobytes(), newline=False).decode()
-        return {self.tag: [array.dtype.str, array.shape, data]}
+        return {self.tag: [_CODES[array.dtype], array.shape, data]}
 
     def receive(self, body: Any, inner: Inner) -> Any:
         dtype, shape, data = body
@@ -304,8 +304,11 @@ ADAPTERS = (
     AnythingElse(),
 )
 BY_TAG = {adapter.tag: adapter for adapter in ADAPTERS}
-_DTYPE_CODES = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16"
-_DTYPES = {dtype.str: dtype for dtype in map(np.dtype, _DTYPE_CODES.split())}
+_DTYPES = {
+    dtype.str: dtype
+    for dtype in map(np.dtype, "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split())  # noqa: SIM905
+}
+_CODES = {dtype: code for code, dtype in _DTYPES.items()}  # NumPy spells a code afresh each time
 
 
 def adapter_for(value: Any) -> Adapter:

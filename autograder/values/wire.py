@@ -41,7 +41,7 @@ def _send(depth: int, value: Any) -> Any:
     kind = type(value)
     if kind is str or kind is float:
         return value
-    return adapter_for(value).send(value, partial(_send, depth + 1))
+    return adapter_for(value).send(value, _SENDERS[depth + 1])
 
 
 def _receive(depth: int, item: Any) -> Any:
@@ -51,10 +51,14 @@ def _receive(depth: int, item: Any) -> Any:
     if kind is str:
         return valid_text(item)
     if kind is list:
-        return [_receive(depth + 1, inner) for inner in item]
+        return list(map(_RECEIVERS[depth + 1], item))
     if kind is dict:
         [(tag, body)] = item.items()
-        return BY_TAG[tag].receive(body, partial(_receive, depth + 1))
+        return BY_TAG[tag].receive(body, _RECEIVERS[depth + 1])
     if kind is int and item.bit_length() >= MAX_INTEGER_BITS:
         raise ValueError("integer too large")
     return item
+
+
+_SENDERS = [partial(_send, depth) for depth in range(MAX_DEPTH + 2)]
+_RECEIVERS = [partial(_receive, depth) for depth in range(MAX_DEPTH + 2)]

@@ -188,7 +188,7 @@ def forward_pass(x, weights, biases, hidden_activation=relu, output_activation=s
 #
 # This network has 2 inputs, hidden layers of 4 and 3 units, and 1 output. Its weights are random, but the seed is fixed, so everyone gets the same ones. Its biases are all zero, as they often are before training. That makes it a forgiving test: a function that forgot the biases would still trace it perfectly.
 
-# %%
+# %% tags=["demo"]
 sizes = [2, 4, 3, 1]
 rng = np.random.RandomState(42)
 weights = [rng.randn(sizes[i + 1], sizes[i]) * 0.5 for i in range(3)]
