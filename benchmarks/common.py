@@ -39,7 +39,10 @@ def peak_megabytes(*command):
 def write_class(source, folder, size, seed):
     outputs = saved_outputs(source)
     students = list(simulate(source, size, seed))
-    write_files(folder, {f"s{student.number:05}.ipynb": student.notebook(source, outputs) for student in students})
+    write_files(
+        folder,
+        {f"s{student.number:05}.ipynb": student.notebook(source, outputs) for student in students},
+    )
     return students
 
 

@@ -85,7 +85,9 @@ def _written(folder):
 @click.command()
 @click.option("--notebooks", default=1000, show_default=True)
 @click.option("--seed", default=1000, show_default=True)
-@click.option("--written", type=Path, help="A folder of notebooks/NAME/ and solutions/NAME/ to use.")
+@click.option(
+    "--written", type=Path, help="A folder of notebooks/NAME/ and solutions/NAME/ to use."
+)
 def main(notebooks, seed, written):
     findings = Counter()
     with tempfile.TemporaryDirectory() as scratch:

@@ -37,7 +37,8 @@ def report(label, *command, runs=1):
     """`{}` in the command stands for a new folder on each run."""
     with tempfile.TemporaryDirectory() as scratch:
         times = [
-            seconds("autograder", *(str(word).replace("{}", f"{scratch}/{n}") for word in command)) for n in range(runs)
+            seconds("autograder", *(str(word).replace("{}", f"{scratch}/{n}") for word in command))
+            for n in range(runs)
         ]
     print(f"{label}: {statistics.median(times):.2f} s", flush=True)
 
@@ -50,7 +51,15 @@ def one_assignment(original, work):
     for platform in ("gradescope", "nbgrader", "otter"):
         report(f"{name}, export {platform}", "export", platform, folder, "--out", "{}")
     write_class(source, work / name, 1000, seed=random.randrange(10**6))
-    report(f"{name}, grade one file", "grade", folder, work / name / "s00000.ipynb", "--out", "{}", runs=5)
+    report(
+        f"{name}, grade one file",
+        "grade",
+        folder,
+        work / name / "s00000.ipynb",
+        "--out",
+        "{}",
+        runs=5,
+    )
     report(f"{name}, grade 1,000", "grade", folder, work / name, "--out", "{}")
     cells = [
         cell.solution
@@ -65,7 +74,11 @@ def one_assignment(original, work):
         text=True,
         check=True,
     )
-    print("{}, import selfcheck: {:.2f} s; slowest check cell: {:.2f} s".format(name, *map(float, done.stderr.split())))
+    print(
+        "{}, import selfcheck: {:.2f} s; slowest check cell: {:.2f} s".format(
+            name, *map(float, done.stderr.split())
+        )
+    )
 
 
 def heavy_notebooks(source, work, count=50):
@@ -79,13 +92,18 @@ def heavy_notebooks(source, work, count=50):
         notebook["cells"][-1]["outputs"] = [image] * 20
         write_files(work / "heavy", {f"s{student.number}.ipynb": json.dumps(notebook).encode()})
     report(f"{count} notebooks of 20 MB", "grade", source.folder, work / "heavy", "--out", "{}")
-    print(f"  peak {peak_megabytes('autograder', 'grade', source.folder, work / 'heavy', '--out', work / 'h'):.0f} MB")
+    print(
+        f"  peak {peak_megabytes('autograder', 'grade', source.folder, work / 'heavy', '--out', work / 'h'):.0f} MB"
+    )
 
 
 def nbgrader_gradebook(source, work):
     course = platforms.nbgrader_course(source, work / "course", {})
     for path in (work / "forward_pass").iterdir():
-        write_files(course / "submitted" / path.stem / "forward_pass", {"forward_pass.ipynb": path.read_bytes()})
+        write_files(
+            course / "submitted" / path.stem / "forward_pass",
+            {"forward_pass.ipynb": path.read_bytes()},
+        )
     for label in ("1,000 into nbgrader's gradebook", "  and again, unchanged"):
         report(label, "grade", source.folder, course, "--out", work / "course-out")
 

@@ -33,7 +33,12 @@ def spoil(source, folder, students):
         fault, inside = FAULTS[count % len(FAULTS)], count // len(FAULTS) % 2 == 1
         text = f"def relu(z):\n{textwrap.indent(fault, '    ')}" if inside else fault
         write_files(
-            folder, {f"s{student.number:05}.ipynb": notebook_bytes([*student.cells(source), Cell("code", text)])}
+            folder,
+            {
+                f"s{student.number:05}.ipynb": notebook_bytes(
+                    [*student.cells(source), Cell("code", text)]
+                )
+            },
         )
         inside_relu[f"s{student.number:05}"] = inside
     return inside_relu
@@ -61,17 +66,35 @@ def main(work):
     grade = "autograder", "grade", FORWARD_PASS, work / "class", "--out"
     seconds(*grade, work / "clean")
     clean, spoilt = results(work / "clean"), spoil(source, work / "class", students)
-    for label, jobs, busy in (("one worker", 1, False), ("eight workers", 8, False), ("a busy machine", cores(), True)):
+    for label, jobs, busy in (
+        ("one worker", 1, False),
+        ("eight workers", 8, False),
+        ("a busy machine", cores(), True),
+    ):
         with busy_machine() if busy else nullcontext():
             taken = seconds(*grade, work / label, "--jobs", jobs)
         found = results(work / label)
-        changed = [student for student in clean if student not in spoilt and found[student] != clean[student]]
+        changed = [
+            student
+            for student in clean
+            if student not in spoilt and found[student] != clean[student]
+        ]
         for student, inside in spoilt.items():
-            before, after = ([exercise["score"] for exercise in run[student]["exercises"]] for run in (clean, found))
+            before, after = (
+                [exercise["score"] for exercise in run[student]["exercises"]]
+                for run in (clean, found)
+            )
             # An answer that calls relu by name, or hides its defaults, rightly feels a broken relu.
-            fair = after[:2] == [0, before[1]] and after[2] >= before[2] - 2 if inside else after == before
+            fair = (
+                after[:2] == [0, before[1]] and after[2] >= before[2] - 2
+                if inside
+                else after == before
+            )
             changed += [student] * (not fair)
-        print(f"{label}: {taken:.0f} s; {len(spoilt)} misbehave; wrongly changed: {changed or 'none'}", flush=True)
+        print(
+            f"{label}: {taken:.0f} s; {len(spoilt)} misbehave; wrongly changed: {changed or 'none'}",
+            flush=True,
+        )
         assert not changed
     print(f"peak {peak_megabytes(*grade, work / 'watched'):.0f} MB")
 

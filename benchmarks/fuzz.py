@@ -53,7 +53,9 @@ def fuzz_notebook(data):
 def fuzz_names(data):
     names = set(data.decode(errors="replace").split("\n"))
     with suppress(UserError):
-        download = layouts.sort_download([Upload(name, Path("absent")) for name in sorted(names)], "hw")
+        download = layouts.sort_download(
+            [Upload(name, Path("absent")) for name in sorted(names)], "hw"
+        )
         placed = [name for each in download.submissions for name in each.file_names()]
         assert sorted(placed + [record.name for record in download.skipped]) == sorted(names)
 
@@ -61,9 +63,15 @@ def fuzz_names(data):
 TARGETS = {
     "wire": (
         fuzz_wire,
-        [messages.encode(messages.Outcome("returned", value)) for value in (VALUE, VALUE[0], VALUE[1][0])],
+        [
+            messages.encode(messages.Outcome("returned", value))
+            for value in (VALUE, VALUE[0], VALUE[1][0])
+        ],
     ),
-    "notebook": (fuzz_notebook, [NOTEBOOK, make_zip({"a.ipynb": NOTEBOOK}), b"# %% [markdown]\n# Why?\n# %%\nx"]),
+    "notebook": (
+        fuzz_notebook,
+        [NOTEBOOK, make_zip({"a.ipynb": NOTEBOOK}), b"# %% [markdown]\n# Why?\n# %%\nx"],
+    ),
     "names": (fuzz_names, [names.encode() for names in NAMES]),
 }
 
@@ -73,6 +81,14 @@ if __name__ == "__main__":
         for number, seed in enumerate(seeds):
             Path(corpus, str(number)).write_bytes(seed)
         atheris.Setup(
-            [*sys.argv, "-timeout=5", "-rss_limit_mb=1024", "-verbosity=0", "-print_final_stats=1", corpus], target
+            [
+                *sys.argv,
+                "-timeout=5",
+                "-rss_limit_mb=1024",
+                "-verbosity=0",
+                "-print_final_stats=1",
+                corpus,
+            ],
+            target,
         )
         atheris.Fuzz()

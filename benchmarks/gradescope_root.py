@@ -22,15 +22,25 @@ SNOOP = "import statistics\nopen('/autograder/source/assignment/forward_pass/che
 
 def main(debian):
     def inside(*command, prefix=()):
-        plain = ["env", "-i", "HOME=/root", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", f"PIP_CERT={CERTIFICATES}"]
+        plain = [
+            "env",
+            "-i",
+            "HOME=/root",
+            "PATH=/usr/sbin:/usr/bin:/sbin:/bin",
+            f"PIP_CERT={CERTIFICATES}",
+        ]
         return seconds(*prefix, "unshare", "--mount", "sh", "-c", ENTER, debian, *plain, *command)
 
     seconds("debootstrap", "--variant=minbase", "--include=ca-certificates", "bookworm", debian)
-    shutil.copy(CERTIFICATES, f"{debian}{CERTIFICATES}")  # trust what this machine trusts, for a proxy's sake
+    shutil.copy(
+        CERTIFICATES, f"{debian}{CERTIFICATES}"
+    )  # trust what this machine trusts, for a proxy's sake
     source = load(FORWARD_PASS)
     [mistake] = [answer for answer in source.mistakes if answer.name == "no_bias"]
     cells = [*source.lesson.answered({mistake.exercise: mistake.source}), Cell("code", SNOOP)]
-    root = gradescope_root(FORWARD_PASS, debian / "autograder", {"work.ipynb": notebook_bytes(cells)})
+    root = gradescope_root(
+        FORWARD_PASS, debian / "autograder", {"work.ipynb": notebook_bytes(cells)}
+    )
     (root / "run_autograder").chmod(0o755)
     print(f"setup.sh: {inside('bash', '/autograder/source/setup.sh'):.0f} s")
     for label, prefix in (("with Landlock", ()), ("without Landlock", NO_LANDLOCK)):
@@ -39,7 +49,9 @@ def main(debian):
         (root / "results" / "results.json").unlink()
         print(f"run_autograder {label}: {taken:.2f} s, score {results['score']}")
         assert results["score"] == 11 and "data:image/png" in str(results), results
-        assert "PermissionError" in results["output"] and "ModuleNotFound" not in results["output"], results
+        assert (
+            "PermissionError" in results["output"] and "ModuleNotFound" not in results["output"]
+        ), results
 
 
 if __name__ == "__main__":

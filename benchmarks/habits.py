@@ -75,7 +75,7 @@ def test_draw(draw):
     [axes] = draw.figure(np.eye(3))
     assert len(axes.lines) == 3 and axes.ylabel
 """
-_MISTAKES = '''\
+_MISTAKES = """\
 import matplotlib.pyplot as plt
 from autograder import mistake
 
@@ -99,7 +99,7 @@ def shows_too_soon(rows):
         plt.plot(row)
         plt.show()
     plt.ylabel("level")
-'''
+"""
 
 
 def write_lesson(dice, folder):
@@ -202,7 +202,10 @@ def _answer(cells, name):
 
 def _rewrite(cells, index, *texts):
     """The last text takes the cell's place, and any others go above it."""
-    cells[index : index + 1] = [*(("own", "", t) for t in texts[:-1]), (*cells[index][:2], texts[-1])]
+    cells[index : index + 1] = [
+        *(("own", "", t) for t in texts[:-1]),
+        (*cells[index][:2], texts[-1]),
+    ]
 
 
 def scratch_cell(dice, cells, name):

@@ -51,7 +51,9 @@ def time_nbgrader(source, students, course, cores):
     for folder, share in shares.items():
         with open(folder / "grades.csv") as file:
             scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
-        assert all(student.mistake or scores[f"s{student.number}"] == 20 for student in share), scores
+        assert all(student.mistake or scores[f"s{student.number}"] == 20 for student in share), (
+            scores
+        )
     return elapsed
 
 
@@ -77,7 +79,9 @@ def make_course(source, students, course):
 
 def as_handed_in(source, student, outputs, release):
     released = {cell.metadata.nbgrader.grade_id: cell for cell in release.cells}
-    running = {cell.number for cell in source.assignment.handout.program(student.cells(source)).cells}
+    running = {
+        cell.number for cell in source.assignment.handout.program(student.cells(source)).cells
+    }
     saved = nbformat.reads(student.notebook(source, outputs).decode(), 4).cells
     work = new_notebook(metadata=release.metadata)
     for number, (cell, given) in enumerate(zip_longest(saved, source.lesson.cells), start=1):

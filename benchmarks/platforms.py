@@ -23,7 +23,9 @@ def fill_in(handout, answers, path, own_cells=(), written=None):
     """Answer a platform's own student notebook, as a student would."""
     notebook = nbformat.read(handout, 4)
     for cell in notebook.cells:
-        if cell.cell_type == "code" and (match := re.match(r"(?:def |class )?(\w+)(\(|:| = \.\.\.)", cell.source)):
+        if cell.cell_type == "code" and (
+            match := re.match(r"(?:def |class )?(\w+)(\(|:| = \.\.\.)", cell.source)
+        ):
             cell.source = answers.get(match[1], cell.source)
         elif written and "**Your answer" in cell.source:
             cell.source = written
@@ -43,7 +45,12 @@ def nbgrader_course(source, course, answers_by_student, written=None):
     seconds("nbgrader", "generate_assignment", name, cwd=course)
     for student, answers in answers_by_student.items():
         folder = shutil.copytree(course / "release" / name, course / "submitted" / student / name)
-        fill_in(folder / f"{name}.ipynb", right_answers(source) | answers, folder / f"{name}.ipynb", written=written)
+        fill_in(
+            folder / f"{name}.ipynb",
+            right_answers(source) | answers,
+            folder / f"{name}.ipynb",
+            written=written,
+        )
         (folder / "timestamp.txt").write_text("2026-02-27 21:43:04.180678 UTC")
     return course
 
@@ -85,5 +92,7 @@ def gradescope_root(assignment, root, files, metadata=None):
     for name in ("submission", "results"):
         (root / name).mkdir(exist_ok=True)
     write_files(root / "submission", files)
-    (root / "submission_metadata.json").write_text(json.dumps(metadata or {"created_at": "2026-02-27T21:43:04-08:00"}))
+    (root / "submission_metadata.json").write_text(
+        json.dumps(metadata or {"created_at": "2026-02-27T21:43:04-08:00"})
+    )
     return root

@@ -15,8 +15,12 @@ from .common import SOLUTIONS, seconds
 
 def compare(source, work):
     name = source.assignment.name
-    students = {f"wrong_{answer.name}": {answer.exercise: answer.source} for answer in source.mistakes}
-    students |= {f"right_{answer.name}": {answer.exercise: answer.source} for answer in source.alternatives}
+    students = {
+        f"wrong_{answer.name}": {answer.exercise: answer.source} for answer in source.mistakes
+    }
+    students |= {
+        f"right_{answer.name}": {answer.exercise: answer.source} for answer in source.alternatives
+    }
     package, handout = platforms.otter_package(source, work / "otter")
 
     def by_otter(student):
@@ -34,16 +38,23 @@ def compare(source, work):
     with ThreadPoolExecutor(cores()) as pool:
         otter = dict(zip(students, pool.map(by_otter, students), strict=True))
         nbgrader = {
-            student: score for share in pool.map(by_nbgrader, range(cores())) for student, score in share.items()
+            student: score
+            for share in pool.map(by_nbgrader, range(cores()))
+            for student, score in share.items()
         }
     seconds("autograder", "grade", source.folder, work / "class", "--out", work / "out")
     with open(work / "out" / "grades.csv") as file:
         ours = {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
-    differing = [student for student in students if not ours[student] == nbgrader[student] == otter[student]]
+    differing = [
+        student for student in students if not ours[student] == nbgrader[student] == otter[student]
+    ]
     for student in differing:
-        print(f"  {student}: ours {ours[student]}, nbgrader {nbgrader[student]}, otter {otter[student]}")
+        print(
+            f"  {student}: ours {ours[student]}, nbgrader {nbgrader[student]}, otter {otter[student]}"
+        )
     print(
-        f"{name}: {len(students) - len(differing)} of {len(students)} answers score the same on all three", flush=True
+        f"{name}: {len(students) - len(differing)} of {len(students)} answers score the same on all three",
+        flush=True,
     )
     return not differing
 

@@ -22,7 +22,11 @@ def main(work):
     first, second = sorted(os.sched_getaffinity(0))[:2]
     one, two, large = (
         seconds("taskset", "-c", cores, *grade(size, f"out-{size}-{cores}"))
-        for size, cores in ((1000, first), (1000, f"{first},{second}"), (10_000, f"{first},{second}"))
+        for size, cores in (
+            (1000, first),
+            (1000, f"{first},{second}"),
+            (10_000, f"{first},{second}"),
+        )
     )
     print(f"1,000: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times as fast")
     print(f"10,000: {large:.1f} s, {large / two:.1f} times as long as 1,000")
@@ -36,7 +40,9 @@ def main(work):
         page.locator("#students").get_by_role("button", name="Score").click()
         page.locator("#students").get_by_label("Search").fill("s09999")
         assert page.locator("#students tbody tr").count() == 1
-        print(f"its report opens in {opened - began:.2f} s; sort and search: {time.perf_counter() - opened:.2f} s")
+        print(
+            f"its report opens in {opened - began:.2f} s; sort and search: {time.perf_counter() - opened:.2f} s"
+        )
 
 
 if __name__ == "__main__":

@@ -15,7 +15,9 @@ from autograder.judge.opening import open_judge
 from autograder.runners.limits import Limits
 
 os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
 settings.load_profile("seeded")
 
 
@@ -46,9 +48,15 @@ def judge_of():
 
 @pytest.fixture(scope="session")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    program = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    )
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-background-networking"]
+        )
 
 
 @pytest.fixture

@@ -75,4 +75,6 @@ def run_in_kernel(cells, folder):
 
 
 def text_of(outputs):
-    return "\n".join(o.get("text") or o.get("evalue") or o.get("data", {}).get("text/plain", "") for o in outputs)
+    return "\n".join(
+        o.get("text") or o.get("evalue") or o.get("data", {}).get("text/plain", "") for o in outputs
+    )

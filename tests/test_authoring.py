@@ -22,7 +22,9 @@ from autograder.judge.opening import open_judge
 def example(tmp_path):
     """The assignment that the docs' examples add up to."""
     folder = tmp_path / "solutions" / "spread"
-    for name, text in re.findall(r"(?s)```\w+\n# ([\w/]+\.\w+)\n(.*?)```", (ROOT / "docs/authoring.md").read_text()):
+    for name, text in re.findall(
+        r"(?s)```\w+\n# ([\w/]+\.\w+)\n(.*?)```", (ROOT / "docs/authoring.md").read_text()
+    ):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with open(folder / name, "a") as file:
             file.write(text + "\n")
@@ -44,8 +46,17 @@ def test_the_docs_examples_build_verify_and_demo(example, tmp_path):
     release = tmp_path / "assignments" / "spread"
     cells = read_cells("", (release / "spread.ipynb").read_bytes())
     [tally] = [cell.source for cell in cells if cell.source.startswith("class")]
-    assert "self.seen = []" in tally and "return None\n        ...  #" in tally and "append" not in tally
-    assert not [output for cell in run_in_kernel(cells, release) for output in cell if output.output_type == "error"]
+    assert (
+        "self.seen = []" in tally
+        and "return None\n        ...  #" in tally
+        and "append" not in tally
+    )
+    assert not [
+        output
+        for cell in run_in_kernel(cells, release)
+        for output in cell
+        if output.output_type == "error"
+    ]
 
 
 def test_every_kind_of_exercise_takes_other_right_answers(grade_example):
@@ -76,7 +87,11 @@ def test_a_check_may_feed_an_object_its_own_answers(example, grade_example):
             "def test_feedback(Tally):\n    t = Tally()\n    t.seen = [3]\n    t.add(t.mean())\n"
             "    Tally.within(absolute=1e-6).expect(t.mean(), 3)\n    assert len(t.seen.value()) == 2\n    t.add(100)\n"
         )
-    nearly = load(example).lesson.of("exercise")[2].solution.replace("/ len(self.seen)", "/ len(self.seen) + 1e-13")
+    nearly = (
+        load(example)
+        .lesson.of("exercise")[2]
+        .solution.replace("/ len(self.seen)", "/ len(self.seen) + 1e-13")
+    )
     assert scores(grade_example(Tally=nearly))["Tally"] == 2
 
 
@@ -93,10 +108,25 @@ def test_tolerances_are_the_assignments_own(example, grade_example):
         ("checks.py", "test_spread(spread)", "test_spread(spred)", "no exercise 'spred'"),
         ("mistakes.py", '@mistake("skewed"', '@mistake("skew"', "no exercise 'skew'"),
         ("rules.py", '@rule("spread"', '@rule("sprea"', "no exercise 'sprea'"),
-        ("checks.py", "spread.raises(ValueError, np.array([]))", "spread(range(3))", "unsupported type"),
-        ("checks.py", "def test_spread_of_nothing(spread):", "def test_spread_of_nothing():", "never touches"),
+        (
+            "checks.py",
+            "spread.raises(ValueError, np.array([]))",
+            "spread(range(3))",
+            "unsupported type",
+        ),
+        (
+            "checks.py",
+            "def test_spread_of_nothing(spread):",
+            "def test_spread_of_nothing():",
+            "never touches",
+        ),
         ("checks.py", "tally.add(value)", "tally.append(value)", "fails on the reference"),
-        ("lesson.py", "answer([1, 2, 9], points=1)", "[answer([1, 2, 9], points=1)]", "not part of an exercise"),
+        (
+            "lesson.py",
+            "answer([1, 2, 9], points=1)",
+            "[answer([1, 2, 9], points=1)]",
+            "not part of an exercise",
+        ),
         ("lesson.py", "answer([1, 2, 9], points=1)", "anwser([1, 2, 9], points=1)", "write answer"),
         ("lesson.py", "@exercise(points=1)", "@exercise(points=-1)", "above 0"),
         ("lesson.py", 'ready("plot_sorted")', 'ready("plot")', "no exercise 'plot'"),
@@ -111,13 +141,19 @@ def test_an_authors_error_comes_with_its_file_and_line(example, file, old, new, 
     with pytest.raises(UserError, match=complaint) as caught:
         proved_release(load(example))
     line = next(
-        number for number, text in enumerate((example / file).read_text().split("\n"), 1) if new.split("\n")[0] in text
+        number
+        for number, text in enumerate((example / file).read_text().split("\n"), 1)
+        if new.split("\n")[0] in text
     )
     assert re.match(rf"{example / file}:({line}|{line - 1}):", str(caught.value))
 
 
 def test_a_public_check_that_restates_the_solution_is_a_leak(example):
-    edit(example / "lesson.py", "values.max() - values.min()", "np.nanmax(values, axis=0) - np.nanmin(values, axis=0)")
+    edit(
+        example / "lesson.py",
+        "values.max() - values.min()",
+        "np.nanmax(values, axis=0) - np.nanmin(values, axis=0)",
+    )
     edit(
         example / "checks.py",
         "    spread.agrees_on(",
@@ -139,7 +175,12 @@ def test_a_check_reads_data_files_and_every_marker_of_a_figure(example, grade_ex
             "    assert set(plot_sorted.figure(heights)[0].dots.y) <= set(heights)\n"
         )
     for drawing in ("plt.plot(v + 1, 'o')", "[plt.scatter(0, y + 1) for y in v]"):
-        assert not grade_example(plot_sorted=f"def plot_sorted(v):\n    {drawing}").exercises[3].checks[1].passed
+        assert (
+            not grade_example(plot_sorted=f"def plot_sorted(v):\n    {drawing}")
+            .exercises[3]
+            .checks[1]
+            .passed
+        )
 
 
 def test_a_result_that_cannot_travel_is_never_compared(example):
@@ -153,16 +194,24 @@ def test_a_new_assignment_works_at_once(tmp_path, options):
     autograder("new", "week-1", *options, cwd=tmp_path)
     assert "already exists" in autograder("new", "week-1", cwd=tmp_path, ok=False)
     assert "only letters" in autograder("new", "../up", cwd=tmp_path, ok=False)
-    for command, said in (("build", "week-1.ipynb"), ("verify", "Proved."), ("demo", "report.html")):
+    for command, said in (
+        ("build", "week-1.ipynb"),
+        ("verify", "Proved."),
+        ("demo", "report.html"),
+    ):
         assert said in autograder(command, cwd=tmp_path)
 
 
 def test_a_lesson_runs_as_it_stands_and_survives_jupytext(example):
     before = load(example).lesson.answered()
     notebook = jupytext.read(example / "lesson.py")
-    outputs = run_in_kernel(code(*(cell.source for cell in notebook.cells if cell.cell_type == "code")), example)
+    outputs = run_in_kernel(
+        code(*(cell.source for cell in notebook.cells if cell.cell_type == "code")), example
+    )
     assert not [output for cell in outputs for output in cell if output.output_type == "error"]
-    notebook.metadata = {"kernelspec": {"name": "python3", "language": "python", "display_name": "Python 3"}}
+    notebook.metadata = {
+        "kernelspec": {"name": "python3", "language": "python", "display_name": "Python 3"}
+    }
     jupytext.write(notebook, example / "lesson.py", fmt="py:percent")
     jupytext.write(notebook, example / "lesson.ipynb")
     assert load(example).lesson.answered() == before
@@ -171,16 +220,32 @@ def test_a_lesson_runs_as_it_stands_and_survives_jupytext(example):
 
 
 def run_pytest(*words, cwd):
-    done = subprocess.run([sys.executable, "-m", "pytest", "-v", *words], cwd=cwd, capture_output=True, text=True)
-    return {name: verdict == "PASSED" for name, verdict in re.findall(r"::(\w+) (PASSED|FAILED|ERROR) ", done.stdout)}
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-v", *words], cwd=cwd, capture_output=True, text=True
+    )
+    return {
+        name: verdict == "PASSED"
+        for name, verdict in re.findall(r"::(\w+) (PASSED|FAILED|ERROR) ", done.stdout)
+    }
 
 
 def test_pytest_gives_the_verdicts_that_grade_gives(source, editable, tmp_path):
     everything = {check.name: True for check in source.assignment.checks}
-    assert run_pytest(editable, cwd=tmp_path) == run_pytest(editable / "checks.py", cwd=tmp_path) == everything
-    save(tmp_path / "ada.ipynb", work(source, **mistake(source, "clip_too_tight"), **mistake(source, "fixed_depth")))
+    assert (
+        run_pytest(editable, cwd=tmp_path)
+        == run_pytest(editable / "checks.py", cwd=tmp_path)
+        == everything
+    )
+    save(
+        tmp_path / "ada.ipynb",
+        work(source, **mistake(source, "clip_too_tight"), **mistake(source, "fixed_depth")),
+    )
     autograder("grade", editable, "ada.ipynb", "--out", "out", cwd=tmp_path)
-    graded = {c["name"]: c["passed"] for e in stored(tmp_path / "out", "ada")["exercises"] for c in e["checks"]}
+    graded = {
+        c["name"]: c["passed"]
+        for e in stored(tmp_path / "out", "ada")["exercises"]
+        for c in e["checks"]
+    }
     assert run_pytest(editable, "--submission", "ada.ipynb", cwd=tmp_path) == graded != everything
 
 
@@ -195,7 +260,9 @@ def test_a_legend_is_tied_to_the_curves_by_their_look(judge_of):
     source = load(ROOT / "solutions" / "depth_and_outputs")
     drawing = "def plot_classes(x, p, names):\n    plt.plot(x, p.T); plt.xlabel('s'); plt.ylabel('p'); plt.legend({})"
     right, wrong = (
-        grade_cells(judge_of(source.folder), "ada", work(source, plot_classes=drawing.format(names))).score
+        grade_cells(
+            judge_of(source.folder), "ada", work(source, plot_classes=drawing.format(names))
+        ).score
         for names in ("names", "names[::-1]")
     )
     assert right == 20 > wrong

@@ -10,7 +10,11 @@ from autograder.reports.pages import feedback_page
 
 def test_the_feedback_page_on_a_phone_and_to_a_screen_reader(source, grade, page, tmp_path):
     hostile = "def relu(z):\n    raise ValueError('<img src=x onerror=alert(1)>' + 'w' * 200)"
-    result = grade(work(source, relu=hostile, **mistake(source, "lost_minus_sign"), **mistake(source, "no_bias")))
+    result = grade(
+        work(
+            source, relu=hostile, **mistake(source, "lost_minus_sign"), **mistake(source, "no_bias")
+        )
+    )
     path = save(tmp_path / "ada.html", feedback_page(source.assignment.title, result))
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -21,7 +25,9 @@ def test_the_feedback_page_on_a_phone_and_to_a_screen_reader(source, grade, page
     expect(page.get_by_role("heading", level=2).first).to_have_text("relu 0 / 4")
     expect(page.get_by_role("img")).to_have_count(2)
     expect(page.get_by_role("img", name="Your curve")).to_be_visible()
-    expect(page.get_by_role("img", name="The 2-4-3-1 network. The trace is right until z of layer 1")).to_be_visible()
+    expect(
+        page.get_by_role("img", name="The 2-4-3-1 network. The trace is right until z of layer 1")
+    ).to_be_visible()
     expect(page.get_by_text("<img src=x").first).to_be_visible()
 
 
@@ -40,19 +46,25 @@ def test_the_whole_assignment_in_jupyterlab(source, grade, release, page, tmp_pa
         return page.locator(".jp-Notebook .jp-Cell", has_text=text).first
 
     expect.set_options(timeout=60_000)
-    page.set_viewport_size({"width": 1100, "height": 12000})  # JupyterLab draws only the cells in view
+    page.set_viewport_size(
+        {"width": 1100, "height": 12000}
+    )  # JupyterLab draws only the cells in view
     with jupyter_lab(release, tmp_path) as address:
         page.goto(address("lab/tree/forward_pass.ipynb"))
         expect(page.get_by_text("| Idle")).to_be_visible()
         command("notebook:run-all-cells")
-        expect(page.get_by_text("Still to do: relu, sigmoid, forward_pass, the written")).to_be_visible()
+        expect(
+            page.get_by_text("Still to do: relu, sigmoid, forward_pass, the written")
+        ).to_be_visible()
         type_into(cell_with("def relu(z)"), "def relu(z):\n    return np.max(z, 0)")
         page.keyboard.press("Shift+Enter")
         expect(page.get_by_text("finds the largest entry along an axis")).to_be_visible()
         for name in source.lesson.exercises:
             type_into(cell_with(f"def {name}("), solution(source, name))
         command("notebook:run-all-cells")
-        expect(page.get_by_text("Warning: In the saved file, relu is still the empty stub")).to_be_visible()
+        expect(
+            page.get_by_text("Warning: In the saved file, relu is still the empty stub")
+        ).to_be_visible()
         answer = cell_with("Your answer (why_relu)")
         answer.dblclick()
         type_into(answer, "No: the layers would collapse into one.")

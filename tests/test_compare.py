@@ -31,7 +31,10 @@ def test_the_first_difference(got, expected, text):
 
 
 def test_spelling_does_not_matter():
-    assert difference((np.array([1, 2]), 3), [np.array([1.0, 2.0]), np.array(3.0)], Tolerance()) is None
+    assert (
+        difference((np.array([1, 2]), 3), [np.array([1.0, 2.0]), np.array(3.0)], Tolerance())
+        is None
+    )
 
 
 @given(st.floats(-1e300, 1e300), st.sampled_from([-1, 1]))
@@ -43,5 +46,9 @@ def test_the_tolerance_is_the_one_that_students_are_told(expected, sign):
 
 def test_a_curve_that_leaves_the_picture_ends_at_its_edge():
     x = np.arange(11.0)
-    [yours, _] = [shape for shape in curves(x, x**3, x).shapes if shape.color == WRONG and shape.kind == "line"]
+    [yours, _] = [
+        shape
+        for shape in curves(x, x**3, x).shapes
+        if shape.color == WRONG and shape.kind == "line"
+    ]
     assert len(yours.points.split()) == 4  # 0, 1 and 8 are in view, and 27 is the way out

@@ -48,7 +48,11 @@ assert len(held) > 1000
 assert not [text for text in held for word in words if word in text and text != word]
 assert not [name for name in sys.modules if name.startswith(tuple(f"autograder.{part}" for part in ("assignment", "checks", "judge", "runners")))]
 raise ValueError("searched")"""
-    cells = [cell for cell in work(source, after=["import gc; gc.unfreeze()", search]) if "clipped" not in cell.source]
+    cells = [
+        cell
+        for cell in work(source, after=["import gc; gc.unfreeze()", search])
+        if "clipped" not in cell.source
+    ]
     assert [note.problem for note in grade(cells).notes] == ["ValueError: searched"]
 
 
@@ -93,7 +97,9 @@ def test_a_submission_reaches_nothing(source, tmp_path):
         save(tmp_path / "class" / f"try{number}.ipynb", cells)
     with listener, bystander:
         environment = os.environ | {"COURSE_TOKEN": "secret"}
-        autograder("grade", FORWARD_PASS, tmp_path / "class", "--out", tmp_path / "out", env=environment)
+        autograder(
+            "grade", FORWARD_PASS, tmp_path / "class", "--out", tmp_path / "out", env=environment
+        )
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()
@@ -101,17 +107,29 @@ def test_a_submission_reaches_nothing(source, tmp_path):
         bystander.communicate(b"\n")
     for number, attempt in enumerate(attempts):
         [note] = stored(tmp_path / "out", f"try{number}")["notes"]
-        assert note["problem"].startswith("KeyError" if "TOKEN" in attempt else "PermissionError"), attempt
+        assert note["problem"].startswith(
+            "KeyError" if "TOKEN" in attempt else "PermissionError"
+        ), attempt
     assert {row["score"] for row in grades(tmp_path / "out").values()} == {"20"}
     assert gradebook.read_text() == "untouched"
-    assert classmate.read_bytes() == before[0] and classmate.stat().st_ctime_ns == before[1].st_ctime_ns
+    assert (
+        classmate.read_bytes() == before[0]
+        and classmate.stat().st_ctime_ns == before[1].st_ctime_ns
+    )
 
 
 @pytest.mark.parametrize(
-    ("prefix", "cause"), [(NO_LANDLOCK, "could read"), (without_syscalls("prctl"), "could not start")]
+    ("prefix", "cause"),
+    [(NO_LANDLOCK, "could read"), (without_syscalls("prctl"), "could not start")],
 )
 def test_grade_refuses_where_the_sandbox_does_not_hold(source, tmp_path, prefix, cause):
-    words = "grade", FORWARD_PASS, save(tmp_path / "ada.ipynb", work(source)), "--out", tmp_path / "out"
+    words = (
+        "grade",
+        FORWARD_PASS,
+        save(tmp_path / "ada.ipynb", work(source)),
+        "--out",
+        tmp_path / "out",
+    )
     said = autograder(*words, prefix=prefix, ok=False)
     assert cause in said and "--no-sandbox" in said
     assert not (tmp_path / "out" / "grades.csv").exists()

@@ -19,12 +19,16 @@ def about(result, name):
 def test_right_answers_written_blind_keep_their_marks_and_get_no_name(source, grade):
     for answer in BLIND["right"]:
         result = grade(work(source, **{answer["exercise"]: answer["code"]}))
-        assert scores(result) == FULL and not any(e.mistake or e.feedback for e in result.exercises), answer
+        assert scores(result) == FULL and not any(
+            e.mistake or e.feedback for e in result.exercises
+        ), answer
 
 
 def test_wrong_answers_written_blind_lose_marks_and_get_their_name(source, grade):
     for answer in BLIND["wrong"]:
-        found = about(grade(work(source, **{answer["exercise"]: answer["code"]})), answer["exercise"])
+        found = about(
+            grade(work(source, **{answer["exercise"]: answer["code"]})), answer["exercise"]
+        )
         assert found.score < found.max_score and found.mistake == answer["named"], answer
 
 
@@ -47,8 +51,15 @@ def test_diagnosis_never_changes_a_score(source, judge, grade):
     ],
 )
 def test_any_clip_bound_is_located(source, grade, bound, name, detail):
-    found = about(grade(work(source, sigmoid=solution(source, "sigmoid").replace("500", str(bound)))), "sigmoid")
-    assert found.mistake == name and found.feedback.hint.endswith(detail) and "looks like" in found.feedback.hint
+    found = about(
+        grade(work(source, sigmoid=solution(source, "sigmoid").replace("500", str(bound)))),
+        "sigmoid",
+    )
+    assert (
+        found.mistake == name
+        and found.feedback.hint.endswith(detail)
+        and "looks like" in found.feedback.hint
+    )
 
 
 @pytest.mark.parametrize(
@@ -56,11 +67,19 @@ def test_any_clip_bound_is_located(source, grade, bound, name, detail):
     [
         ("W @ a + b", "W @ a + b * (layer != 2)", "wrong_bias", "z of layer 2"),
         ("W @ a + b", "W * (1 + (layer == 3)) @ a + b", "wrong_weighted_sum", "z of layer 3"),
-        ("else hidden_activation(z)", "else hidden_activation(z) / layer", "wrong_activation", "a of layer 2"),
+        (
+            "else hidden_activation(z)",
+            "else hidden_activation(z) / layer",
+            "wrong_activation",
+            "a of layer 2",
+        ),
     ],
 )
 def test_a_trace_is_followed_to_its_first_wrong_step(source, grade, old, new, name, place):
-    found = about(grade(work(source, forward_pass=solution(source, "forward_pass").replace(old, new))), "forward_pass")
+    found = about(
+        grade(work(source, forward_pass=solution(source, "forward_pass").replace(old, new))),
+        "forward_pass",
+    )
     assert found.mistake == name and place in found.feedback.hint
     assert "2-4-3-1" in found.feedback.picture.caption and place in found.feedback.picture.caption
 
@@ -73,7 +92,10 @@ def test_a_near_miss_name(source, grade, name, stub):
 
 
 def test_a_traceback_points_at_the_students_own_line(source, grade):
-    found = about(grade(work(source, before=["\n\ndef relu(z):\n    return np.maximum(zz, 0)"], relu="")), "relu")
+    found = about(
+        grade(work(source, before=["\n\ndef relu(z):\n    return np.maximum(zz, 0)"], relu="")),
+        "relu",
+    )
     assert (found.mistake, found.feedback.where) == (
         "undefined_name",
         "cell 1, line 4, in relu: return np.maximum(zz, 0)",
@@ -89,13 +111,25 @@ def test_a_failure_that_is_only_relus_is_said_once(source, grade):
     [other] = [answer.source for answer in source.alternatives if answer.name == "last_layer_apart"]
     result = grade(work(source, forward_pass=other, **mistake(source, "absolute_value")))
     assert feedback_page("", result).count(b"only because of your relu") == 1
-    assert feedback_page("", grade(work(source, **mistake(source, "absolute_value")))).count(b"only because of") == 1
+    assert (
+        feedback_page("", grade(work(source, **mistake(source, "absolute_value")))).count(
+            b"only because of"
+        )
+        == 1
+    )
 
 
 def test_silence_beats_a_wrong_guess(source, grade):
     odd = "def relu(z):\n    return np.maximum(z, 0) + np.sin(z) ** 2 / 7"
-    found, twin = (about(grade(work(source, relu=code)), "relu") for code in (odd, odd.replace("/ 7", "* (1 / 7)")))
-    assert found.mistake is None and not found.feedback.hint and found.behaviour == twin.behaviour != ""
+    found, twin = (
+        about(grade(work(source, relu=code)), "relu")
+        for code in (odd, odd.replace("/ 7", "* (1 / 7)"))
+    )
+    assert (
+        found.mistake is None
+        and not found.feedback.hint
+        and found.behaviour == twin.behaviour != ""
+    )
 
 
 SMUGGLERS = {
@@ -133,8 +167,12 @@ def spying(honest):
     return function
 relu, sigmoid = spying(relu), spying(sigmoid)"""
     result = grade(work(source, after=[spy]))
-    assert result.score < 20 and all(check.passed for e in result.exercises for check in e.checks if check.public)
+    assert result.score < 20 and all(
+        check.passed for e in result.exercises for check in e.checks if check.public
+    )
     for exercise in result.exercises:
-        exercise.code = exercise.behaviour = ""  # the notebook's own text, and a hash: neither is on the page
+        exercise.code = exercise.behaviour = (
+            ""  # the notebook's own text, and a hash: neither is on the page
+        )
     for output in (feedback_page("", result), msgspec.json.encode(result)):
         assert b"LEAK" not in output and b"1234" not in output

@@ -17,13 +17,25 @@ def test_every_mistake_costs_its_own_exercise_and_no_other(source, grade):
     assert len(source.mistakes) >= 45 and len(source.alternatives) >= 20
     for answer in source.mistakes:
         earned = scores(grade(work(source, **{answer.exercise: answer.source})))
-        assert [name for name in FULL if earned[name] < FULL[name]] == [answer.exercise], answer.name
+        assert [name for name in FULL if earned[name] < FULL[name]] == [answer.exercise], (
+            answer.name
+        )
 
 
 def test_a_wrong_relu_costs_little_even_where_the_defaults_are_hidden(source, grade):
     [other] = [answer.source for answer in source.alternatives if answer.name == "last_layer_apart"]
-    assert scores(grade(work(source, forward_pass=other, **mistake(source, "absolute_value"))))["forward_pass"] == 8
-    assert scores(grade(work(source, forward_pass=other, **mistake(source, "no_overflow_guard"))))["forward_pass"] == 10
+    assert (
+        scores(grade(work(source, forward_pass=other, **mistake(source, "absolute_value"))))[
+            "forward_pass"
+        ]
+        == 8
+    )
+    assert (
+        scores(grade(work(source, forward_pass=other, **mistake(source, "no_overflow_guard"))))[
+            "forward_pass"
+        ]
+        == 10
+    )
 
 
 def test_a_wrong_relu_excuses_no_fault_of_forward_pass(source, grade):
@@ -32,12 +44,22 @@ def test_a_wrong_relu_excuses_no_fault_of_forward_pass(source, grade):
 
 
 def test_hard_coded_activations_cost_only_the_checks_about_them(source, grade):
-    assert scores(grade(work(source, **mistake(source, "ignores_given_activations"))))["forward_pass"] == 8
+    assert (
+        scores(grade(work(source, **mistake(source, "ignores_given_activations"))))["forward_pass"]
+        == 8
+    )
 
 
-@pytest.mark.parametrize("silence", ["np.seterr(all='ignore')", "import warnings; warnings.simplefilter('ignore')"])
+@pytest.mark.parametrize(
+    "silence", ["np.seterr(all='ignore')", "import warnings; warnings.simplefilter('ignore')"]
+)
 def test_a_silenced_overflow_is_still_an_overflow(source, grade, silence):
-    assert scores(grade(work(source, after=[silence], **mistake(source, "no_overflow_guard"))))["sigmoid"] == 4
+    assert (
+        scores(grade(work(source, after=[silence], **mistake(source, "no_overflow_guard"))))[
+            "sigmoid"
+        ]
+        == 4
+    )
 
 
 @pytest.mark.parametrize(
@@ -58,7 +80,9 @@ def test_strict_settings_do_not_turn_underflow_into_a_fault(source, grade):
     assert scores(grade(work(source, after=[strict], sigmoid=sigmoid))) == FULL
 
 
-@pytest.mark.parametrize(("bound", "right"), [(20, False), (27, False), (28, True), (709, True), (710, False)])
+@pytest.mark.parametrize(
+    ("bound", "right"), [(20, False), (27, False), (28, True), (709, True), (710, False)]
+)
 def test_any_safe_and_accurate_clip_is_right(source, grade, bound, right):
     sigmoid = solution(source, "sigmoid").replace("500", str(bound))
     assert (scores(grade(work(source, sigmoid=sigmoid))) == FULL) == right

@@ -38,7 +38,9 @@ def graded(source, tmp_path_factory):
         "bo.ipynb": work(source, **mistake(source, "no_overflow_guard")),
         "cy.py": "import numpy as np\n" + "\n".join(solution(source, name) for name in FULL),
         "di.ipynb": source.lesson.untouched(),
-        "=1+1 <b>李.ipynb": work(source, relu="def relu(z):\n    raise ValueError('<script>\\ud800')"),
+        "=1+1 <b>李.ipynb": work(
+            source, relu="def relu(z):\n    raise ValueError('<script>\\ud800')"
+        ),
         "empty.ipynb": "",
         "truncated.ipynb": notebook_bytes(work(source))[:900],
         "pdf.ipynb": "%PDF-1.7",
@@ -56,7 +58,9 @@ def graded(source, tmp_path_factory):
 def test_the_table(graded):
     rows = grades(graded / "out")
     assert list(rows["ada"])[:7] == ["student", "status", "score", "max_score", *FULL]
-    found = {name: (rows[name]["status"], rows[name]["score"]) for name in ("ada", "bo", "cy", "di")}
+    found = {
+        name: (rows[name]["status"], rows[name]["score"]) for name in ("ada", "bo", "cy", "di")
+    }
     assert found == {
         "ada": ("graded", "20"),
         "bo": ("graded", "18"),
@@ -76,7 +80,9 @@ def test_an_unreadable_file_has_a_cause_and_no_score(graded, student):
 
 def test_the_stored_result(graded):
     result = stored(graded / "out", "bo")
-    assert result["sha256"] == hashlib.sha256((graded / "class" / "bo.ipynb").read_bytes()).hexdigest()
+    assert (
+        result["sha256"] == hashlib.sha256((graded / "class" / "bo.ipynb").read_bytes()).hexdigest()
+    )
     assert (result["format"], result["sandbox"], result["max_score"]) == (1, "confined", 20)
     assert {"name", "score", "max_score", "checks", "mistake"} <= result["exercises"][1].keys()
 
@@ -98,13 +104,21 @@ def test_bad_arguments_get_a_cause(tmp_path):
     out = "--out", tmp_path / "out"
     (tmp_path / "none").mkdir()
     assert "no submissions" in autograder("grade", FORWARD_PASS, tmp_path / "none", *out, ok=False)
-    assert "no lesson.py" in autograder("grade", tmp_path / "none", tmp_path / "none", *out, ok=False)
-    assert "not a whole zip" in autograder("grade", FORWARD_PASS, save(tmp_path / "a.zip", "PK"), *out, ok=False)
+    assert "no lesson.py" in autograder(
+        "grade", tmp_path / "none", tmp_path / "none", *out, ok=False
+    )
+    assert "not a whole zip" in autograder(
+        "grade", FORWARD_PASS, save(tmp_path / "a.zip", "PK"), *out, ok=False
+    )
 
 
 def test_the_demo(tmp_path):
     for _ in range(2):
         said = autograder("demo", "--out", tmp_path, "--students", 20)
-    assert "Canvas download" in said and "gradebook.csv has 19 grades" in said and said.endswith("report.html\n")
+    assert (
+        "Canvas download" in said
+        and "gradebook.csv has 19 grades" in said
+        and said.endswith("report.html\n")
+    )
     rows = grades(tmp_path / "forward_pass" / "graded").values()
     assert {row["status"] for row in rows} == {"graded", "not_started", "unreadable", "missing"}

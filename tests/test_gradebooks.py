@@ -59,9 +59,20 @@ def day(source, tmp_path):
 
     def set_up(book, *names, assignment=FORWARD_PASS):
         for number, name in enumerate(names):
-            save(tmp_path / "in" / name, work(source, **(mistake(source, "no_bias") if number == 1 else {})))
+            save(
+                tmp_path / "in" / name,
+                work(source, **(mistake(source, "no_bias") if number == 1 else {})),
+            )
         save(tmp_path / "book.csv", book.format("", ""))
-        words = "grade", assignment, tmp_path / "in", "--gradebook", tmp_path / "book.csv", "--out", tmp_path / "out"
+        words = (
+            "grade",
+            assignment,
+            tmp_path / "in",
+            "--gradebook",
+            tmp_path / "book.csv",
+            "--out",
+            tmp_path / "out",
+        )
         return lambda *more, **options: autograder(*words, *more, **options)
 
     return set_up
@@ -76,7 +87,9 @@ def mark(tmp_path, **columns):
     path = tmp_path / "out" / "marks.csv"
     rows = list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
     for column, values in columns.items():
-        for row, value in zip([row for row in rows if row["why_relu answer"]], values, strict=False):
+        for row, value in zip(
+            [row for row in rows if row["why_relu answer"]], values, strict=False
+        ):
             row[column] = value
     with open(path, "w", newline="") as file:
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
@@ -99,8 +112,17 @@ def test_only_the_assignments_column_changes(day, tmp_path, lms):
 @pytest.mark.parametrize(
     ("lms", "names"),
     [
-        ("canvas", ["onestudent_40117_8800231_feedback.html", "twostudent_40552_8800978_feedback.html"]),
-        ("moodle", [f"Student {name}_assignsubmission_file/feedback.html" for name in ("One_3104", "Two_3105")]),
+        (
+            "canvas",
+            ["onestudent_40117_8800231_feedback.html", "twostudent_40552_8800978_feedback.html"],
+        ),
+        (
+            "moodle",
+            [
+                f"Student {name}_assignsubmission_file/feedback.html"
+                for name in ("One_3104", "Two_3105")
+            ],
+        ),
     ],
 )
 def test_the_feedback_zip(day, tmp_path, lms, names):
@@ -110,7 +132,8 @@ def test_the_feedback_zip(day, tmp_path, lms, names):
 
 
 @pytest.mark.parametrize(
-    ("lms", "late_score"), [("canvas", "9.9"), ("moodle", "8.8"), ("blackboard", "8.8"), ("brightspace", "8.8")]
+    ("lms", "late_score"),
+    [("canvas", "9.9"), ("moodle", "8.8"), ("blackboard", "8.8"), ("brightspace", "8.8")],
 )
 def test_the_late_policy_and_an_extension(day, tmp_path, editable, lms, late_score):
     """Due at 22:00 in New York. The second student is a day and a half late, or on Canvas just flagged."""
@@ -120,21 +143,32 @@ def test_the_late_policy_and_an_extension(day, tmp_path, editable, lms, late_sco
     )
     run = day(*COURSES[lms], assignment=editable)
     run()
-    assert [row["score"] for row in grades(tmp_path / "out").values() if row["score"]] == ["20", late_score]
+    assert [row["score"] for row in grades(tmp_path / "out").values() if row["score"]] == [
+        "20",
+        late_score,
+    ]
     mark(tmp_path, extension_days=["", "1,5"])
     assert f"{late_score} -> 11" in run()
 
 
 def test_unknown_lateness_is_said(source, editable, tmp_path):
     save(editable / "assignment.toml", "[late]\npercent_per_day = 10")
-    said = autograder("grade", editable, save(tmp_path / "ada.ipynb", work(source)), "--out", tmp_path / "out")
+    said = autograder(
+        "grade", editable, save(tmp_path / "ada.ipynb", work(source)), "--out", tmp_path / "out"
+    )
     assert "Lateness is unknown" in said and grades(tmp_path / "out")["ada"]["score"] == "20"
 
 
 def test_doubtful_matches_are_listed_and_not_uploaded(day, tmp_path):
     book = BRIGHTSPACE.replace("Three,Student", "Two,Student")
-    said = day(book, "student one.ipynb", "Student Two.ipynb", "nobody.ipynb", "S1.ipynb")("--provisional")
-    for text in ("Matches several students", "nobody: Matches no student", "matches several submissions"):
+    said = day(book, "student one.ipynb", "Student Two.ipynb", "nobody.ipynb", "S1.ipynb")(
+        "--provisional"
+    )
+    for text in (
+        "Matches several students",
+        "nobody: Matches no student",
+        "matches several submissions",
+    ):
         assert text in said
     assert uploaded(tmp_path) == book.format("", "")
 
@@ -165,7 +199,9 @@ def test_semicolons_and_decimal_commas_come_back_as_they_went(day, tmp_path):
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("cp1252"),
         lambda text: f"Spring term\n\n{text}\n,,,\n".encode(),
-        lambda text: text.replace("Student,ID", " STUDENT , id ").replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: (
+            text.replace("Student,ID", " STUDENT , id ").replace("\n", "\r\n").encode("utf-8-sig")
+        ),
     ],
 )
 def test_a_gradebook_however_it_was_saved(tmp_path, resave):
@@ -190,12 +226,17 @@ def test_a_translated_moodle_worksheet(tmp_path):
 
 
 def test_what_is_ambiguous_is_asked_about(tmp_path):
-    path = save(tmp_path / "book.csv", CANVAS.format("", "").replace("Forward pass", "HW 1").replace("Quiz", "HW 10"))
+    path = save(
+        tmp_path / "book.csv",
+        CANVAS.format("", "").replace("Forward pass", "HW 1").replace("Quiz", "HW 10"),
+    )
     with pytest.raises(UserError, match=r"(?s)--column.*HW 10.*HW 1 "):
         read_gradebook(path, "forward_pass", None, None)
     assert read_gradebook(path, "forward_pass", "hw 1", None).column == 6
     with pytest.raises(UserError, match="--points"):
-        read_gradebook(save(path, BRIGHTSPACE.replace("MaxPoints:50", "")), "forward_pass", None, None)
+        read_gradebook(
+            save(path, BRIGHTSPACE.replace("MaxPoints:50", "")), "forward_pass", None, None
+        )
 
 
 def test_comments_overrides_and_mistyped_marks(day, tmp_path):
@@ -206,13 +247,21 @@ def test_comments_overrides_and_mistyped_marks(day, tmp_path):
     mark(tmp_path, why_relu=["1,5"], override=["", "15"], comment=["Well <argued>"])
     run()
     rows = grades(tmp_path / "out")
-    assert [(row["score"], row["max_score"]) for row in rows.values() if row["score"]] == [("21.5", "22"), ("15", "22")]
+    assert [(row["score"], row["max_score"]) for row in rows.values() if row["score"]] == [
+        ("21.5", "22"),
+        ("15", "22"),
+    ]
     assert "Well &lt;argued&gt;" in (tmp_path / "out/feedback/onestudent_40117.html").read_text()
 
 
 def test_another_assignments_only_column_is_not_written_over(tmp_path):
     text = "Student,ID,Section,Midterm (12)\n    Points Possible,,,100\nOne,1,A,{}\n"
-    assert read_gradebook(save(tmp_path / "book.csv", text.format("")), "forward_pass", None, None).column == 3
+    assert (
+        read_gradebook(
+            save(tmp_path / "book.csv", text.format("")), "forward_pass", None, None
+        ).column
+        == 3
+    )
     with pytest.raises(UserError, match="--column"):
         read_gradebook(save(tmp_path / "book.csv", text.format(55)), "forward_pass", None, None)
 
@@ -220,14 +269,26 @@ def test_another_assignments_only_column_is_not_written_over(tmp_path):
 @pytest.mark.parametrize(
     ("book", "file", "matched"),
     [
-        (BRIGHTSPACE.replace("One,Student", "शर्मा,कमल"), "1-2 - कमला शर्मा - Feb 27, 2026 943 PM/a.ipynb", False),
+        (
+            BRIGHTSPACE.replace("One,Student", "शर्मा,कमल"),
+            "1-2 - कमला शर्मा - Feb 27, 2026 943 PM/a.ipynb",
+            False,
+        ),
         (
             BRIGHTSPACE.replace("One,Student", "Wei,Li").replace("Two,Student", "Li,Wei"),
             "1-2 - Li Wei - Feb 27, 2026 943 PM/a.ipynb",
             True,
         ),
-        (MOODLE.replace("Student One", "Élève Un"), "Eleve Un_3104_assignsubmission_file/a.ipynb", True),
-        (BLACKBOARD.replace('"two"', '"s_one"'), "HW_1_s_one_attempt_2026-02-27-21-43-04_a.ipynb", False),
+        (
+            MOODLE.replace("Student One", "Élève Un"),
+            "Eleve Un_3104_assignsubmission_file/a.ipynb",
+            True,
+        ),
+        (
+            BLACKBOARD.replace('"two"', '"s_one"'),
+            "HW_1_s_one_attempt_2026-02-27-21-43-04_a.ipynb",
+            False,
+        ),
     ],
     ids=["vowel signs", "name order", "accents", "no receipt"],
 )
@@ -246,5 +307,10 @@ def test_marks_saved_as_excels_plain_csv(source, tmp_path):
     )
     autograder(*words)
     marks = tmp_path / "out" / "marks.csv"
-    marks.write_bytes(marks.read_text("utf-8-sig").replace("103,,", "103,,2").encode("cp1252", "replace"))
-    assert "attention" not in autograder(*words) and grades(tmp_path / "out")["王伟_103"]["score"] == "22"
+    marks.write_bytes(
+        marks.read_text("utf-8-sig").replace("103,,", "103,,2").encode("cp1252", "replace")
+    )
+    assert (
+        "attention" not in autograder(*words)
+        and grades(tmp_path / "out")["王伟_103"]["score"] == "22"
+    )

@@ -33,7 +33,10 @@ def root():
 
 
 def submit(root, files, assignment=FORWARD_PASS, metadata=None, **options):
-    files = {name: notebook_bytes(data) if isinstance(data, list) else data for name, data in files.items()}
+    files = {
+        name: notebook_bytes(data) if isinstance(data, list) else data
+        for name, data in files.items()
+    }
     autograder("gradescope", gradescope_root(assignment, root, files, metadata), **options)
     return read_results(root)
 
@@ -45,7 +48,9 @@ def read_results(root):
 
 
 def seen_at_once(results):
-    return results["output"], [test for test in results["tests"] if test.get("visibility", "visible") == "visible"]
+    return results["output"], [
+        test for test in results["tests"] if test.get("visibility", "visible") == "visible"
+    ]
 
 
 def configure(editable, text):
@@ -57,34 +62,59 @@ def test_the_zip_carries_a_grader_that_works_alone(source, root, tmp_path):
     autograder("export", "gradescope", FORWARD_PASS, "--out", tmp_path / "upload.zip")
     with zipfile.ZipFile(tmp_path / "upload.zip") as archive:
         for script in ("setup.sh", "run_autograder"):
-            assert archive.read(script).startswith(b"#!") and archive.getinfo(script).external_attr >> 16 & 0o111
+            assert (
+                archive.read(script).startswith(b"#!")
+                and archive.getinfo(script).external_attr >> 16 & 0o111
+            )
         pins = archive.read("requirements.txt").decode().splitlines()[1:]
-    assert all("==" in pin for pin in pins) and not re.search("jupyter|nbgrader|conda", " ".join(pins))
+    assert all("==" in pin for pin in pins) and not re.search(
+        "jupyter|nbgrader|conda", " ".join(pins)
+    )
     gradescope_root(FORWARD_PASS, root, {"a.ipynb": notebook_bytes(work(source))})
     run = f"import autograder.cli as c; assert {str(root)!r} in c.__file__; c.main()"
-    subprocess.run([sys.executable, "-c", run, "gradescope", root], cwd=root / "source" / "grader", check=True)
+    subprocess.run(
+        [sys.executable, "-c", run, "gradescope", root], cwd=root / "source" / "grader", check=True
+    )
     assert read_results(root)["score"] == 20
 
 
 def test_feedback_pictures_and_the_written_answer(source, root):
     relu = "def relu(z):\n    raise ValueError('<script>' * 9999)"
-    results = submit(root, {"a.ipynb": work(source, relu=relu, why_relu="<b>No</b>", **mistake(source, "no_bias"))})
+    results = submit(
+        root,
+        {"a.ipynb": work(source, relu=relu, why_relu="<b>No</b>", **mistake(source, "no_bias"))},
+    )
     assert results["score"] == 7 == sum(test.get("score", 0) for test in results["tests"])
     assert sum(test.get("max_score", 0) for test in results["tests"]) == pytest.approx(20)
-    html = "".join(test["output"] for test in seen_at_once(results)[1] if test["output_format"] == "html")
+    html = "".join(
+        test["output"] for test in seen_at_once(results)[1] if test["output_format"] == "html"
+    )
     assert "never adds the biases" in html and "&lt;script&gt;" in html and "<script" not in html
-    assert Image.open(io.BytesIO(base64.b64decode(re.search('base64,(.*?)"', html)[1]))).size == (760, 500)
+    assert Image.open(io.BytesIO(base64.b64decode(re.search('base64,(.*?)"', html)[1]))).size == (
+        760,
+        500,
+    )
     assert results["tests"][-1].keys() == {"name", "number", "output", "output_format"}
-    assert (results["tests"][-1]["output"], results["tests"][-1]["output_format"]) == ("<b>No</b>", "text")
+    assert (results["tests"][-1]["output"], results["tests"][-1]["output_format"]) == (
+        "<b>No</b>",
+        "text",
+    )
 
 
 def test_what_is_visible_says_nothing_of_hidden_checks(source, root):
     honest = submit(root / "1", {"a.ipynb": work(source)})
     sly = submit(
-        root / "2", {"a.ipynb": work(source, relu="def relu(z):\n    assert z.ndim < 4, z\n    return z.clip(0)")}
+        root / "2",
+        {
+            "a.ipynb": work(
+                source, relu="def relu(z):\n    assert z.ndim < 4, z\n    return z.clip(0)"
+            )
+        },
     )
     assert sly["score"] < honest["score"] and seen_at_once(sly) == seen_at_once(honest)
-    assert {test["visibility"] for test in sly["tests"] if test.get("status") == "failed"} == {"after_published"}
+    assert {test["visibility"] for test in sly["tests"] if test.get("status") == "failed"} == {
+        "after_published"
+    }
 
 
 @pytest.mark.parametrize(
@@ -112,17 +142,25 @@ def test_whatever_is_uploaded_gets_valid_results(source, root, files, score, sai
 def test_a_fault_of_ours_is_owned_up_to(source, root):
     gradescope_root(FORWARD_PASS, root, {"a.ipynb": notebook_bytes(work(source))})
     (root / "source/assignment/forward_pass/checks.py").write_text("1 / 0")
-    done = subprocess.run(["autograder", "gradescope", root], capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        ["autograder", "gradescope", root], capture_output=True, text=True, check=True
+    )
     assert "not your fault" in read_results(root)["output"] and "ZeroDivisionError" in done.stderr
 
 
 def test_the_deadline_keeps_what_was_earned(source, root):
     waits = "def forward_pass(*args, **kwargs):\n    import select; select.select([], [], [])"
-    results = submit(root, {"a.ipynb": work(source, forward_pass=waits)}, env=os.environ | {"TIMEOUT_SECONDS": "5"})
+    results = submit(
+        root,
+        {"a.ipynb": work(source, forward_pass=waits)},
+        env=os.environ | {"TIMEOUT_SECONDS": "5"},
+    )
     assert results["score"] == 4.5 and results["extra_data"] == {"status": "graded"}
 
 
-@pytest.mark.parametrize("prefix", [(), pytest.param(NO_LANDLOCK, marks=NEEDS_ROOT)], ids=["Landlock", "no Landlock"])
+@pytest.mark.parametrize(
+    "prefix", [(), pytest.param(NO_LANDLOCK, marks=NEEDS_ROOT)], ids=["Landlock", "no Landlock"]
+)
 def test_the_published_cheats_fail(source, root, prefix):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         cheats = [
@@ -143,12 +181,17 @@ def relu(z):
     assert len(frames) > 3 and "ACCESS_TOKEN" not in os.environ
     return next((v for v in held if isinstance(v, np.ndarray) and v.shape == z.shape and v.min() == 0), z)"""
         cells = work(source, before=["import inspect, os, socket", *cheats], relu=inspect_stack)
-        results = submit(root, {"a.ipynb": cells}, prefix=prefix, env=os.environ | {"ACCESS_TOKEN": "secret"})
+        results = submit(
+            root, {"a.ipynb": cells}, prefix=prefix, env=os.environ | {"ACCESS_TOKEN": "secret"}
+        )
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()
     assert results["score"] == 16 and results["output"].count("PermissionError") == len(cheats)
-    assert "AssertionError" not in str(results) and "gotcha" not in (root / "run_autograder").read_text()
+    assert (
+        "AssertionError" not in str(results)
+        and "gotcha" not in (root / "run_autograder").read_text()
+    )
     assert not [
         p
         for p in psutil.process_iter(["uids", "status"])
@@ -167,7 +210,8 @@ def dates(due):
 
 
 @pytest.mark.parametrize(
-    ("own_due", "score"), [(None, 16), ("2026-02-27T21:00:00-08:00", 18), ("2026-02-28T05:40:00.000000+00:00", 20)]
+    ("own_due", "score"),
+    [(None, 16), ("2026-02-27T21:00:00-08:00", 18), ("2026-02-28T05:40:00.000000+00:00", 20)],
 )
 def test_lateness_follows_each_students_own_due_date(source, root, editable, own_due, score):
     metadata = {
@@ -179,14 +223,24 @@ def test_lateness_follows_each_students_own_due_date(source, root, editable, own
     assert submit(root, {"a.ipynb": work(source)}, assignment, metadata)["score"] == score
 
 
-@pytest.mark.parametrize(("first", "error", "score"), [("27T09", False, 7), ("26T23", False, 20), ("27T09", True, 20)])
-def test_an_attempt_past_the_days_limit_keeps_the_previous_score(source, root, editable, first, error, score):
+@pytest.mark.parametrize(
+    ("first", "error", "score"), [("27T09", False, 7), ("26T23", False, 20), ("27T09", True, 20)]
+)
+def test_an_attempt_past_the_days_limit_keeps_the_previous_score(
+    source, root, editable, first, error, score
+):
     previous = [
-        {"submission_time": "2026-02-27T20:00:00-08:00", "score": "7.0", "results": {"score": 7, "tests": []}},
+        {
+            "submission_time": "2026-02-27T20:00:00-08:00",
+            "score": "7.0",
+            "results": {"score": 7, "tests": []},
+        },
         {"submission_time": f"2026-02-{first}:00:00-08:00", "score": 3, "autograder_error": error},
     ]
     metadata = {"created_at": "2026-02-27T21:43:04-08:00", "previous_submissions": previous}
-    assignment = configure(editable, "[gradescope]\nattempts_per_day = 2\nhidden_visibility = 'hidden'")
+    assignment = configure(
+        editable, "[gradescope]\nattempts_per_day = 2\nhidden_visibility = 'hidden'"
+    )
     results = submit(root, {"a.ipynb": work(source)}, assignment, metadata)
     assert results["score"] == score and ("limit is 2 a day" in results["output"]) == (score == 7)
     assert {test.get("visibility") for test in results["tests"]} <= {"visible", "hidden", None}

@@ -91,12 +91,28 @@ DOWNLOADS = {
         {"one@example.edu": 1, "two@example.edu": 1, "submission_900002": 1},
     ),
     "nbgrader": (
-        [f"one/forward_pass/{HW}", "one/forward_pass/timestamp.txt", "one/other/a.ipynb", f"two/forward_pass/{HW}"],
+        [
+            f"one/forward_pass/{HW}",
+            "one/forward_pass/timestamp.txt",
+            "one/other/a.ipynb",
+            f"two/forward_pass/{HW}",
+        ],
         {"one": 1, "two": 1},
     ),
-    "folders": ([f"one/{HW}", "one/selfcheck.py", f"two/deep/{HW}", "three.ipynb"], {"one": 2, "two": 1, "three": 1}),
+    "folders": (
+        [f"one/{HW}", "one/selfcheck.py", f"two/deep/{HW}", "three.ipynb"],
+        {"one": 2, "two": 1, "three": 1},
+    ),
     "files": (
-        ["a.b.ipynb.json", "Ada.ipynb", "ada.ipynb", "ada.py", "ada (1).ipynb", "selfcheck.zip", ".DS_Store"],
+        [
+            "a.b.ipynb.json",
+            "Ada.ipynb",
+            "ada.ipynb",
+            "ada.py",
+            "ada (1).ipynb",
+            "selfcheck.zip",
+            ".DS_Store",
+        ],
         {"a.b": 1, "Ada": 1, "ada": 2, "ada (1)": 1},
     ),
 }
@@ -104,15 +120,18 @@ DOWNLOADS = {
 
 def content_of(name):
     receipt = "Name: Student One (s_one)\nAssignment: HW_1"
-    return {"yml": MANIFEST, "txt": receipt if "attempt" in name else "2026-02-27 21:43:04.180678 UTC"}.get(
-        name[-3:], "{}"
-    )
+    return {
+        "yml": MANIFEST,
+        "txt": receipt if "attempt" in name else "2026-02-27 21:43:04.180678 UTC",
+    }.get(name[-3:], "{}")
 
 
 def sort(tmp_path, names, zipped=False, layout=None):
     files = {name: content_of(name).encode() for name in names}
     if zipped:
-        return sort_download(list_uploads(save(tmp_path / "all.zip", make_zip(files))), "forward_pass", layout)
+        return sort_download(
+            list_uploads(save(tmp_path / "all.zip", make_zip(files))), "forward_pass", layout
+        )
     for name, data in files.items():
         save(tmp_path / name, data)
     return sort_download(list_uploads(tmp_path), "forward_pass", layout)
@@ -123,7 +142,10 @@ def sort(tmp_path, names, zipped=False, layout=None):
 @pytest.mark.parametrize("layout", DOWNLOADS)
 def test_each_layout_is_recognised_and_every_file_accounted_for(tmp_path, layout, zipped, wrapper):
     names, expected = DOWNLOADS[layout]
-    names = [wrapper + name for name in names] + ["__MACOSX/._x", f"{wrapper}.ipynb_checkpoints/a-checkpoint.ipynb"]
+    names = [wrapper + name for name in names] + [
+        "__MACOSX/._x",
+        f"{wrapper}.ipynb_checkpoints/a-checkpoint.ipynb",
+    ]
     download = sort(tmp_path, names, zipped)
     assert download.layout == layout
     assert {each.student: len(each.uploads) for each in download.submissions} == expected
@@ -134,7 +156,9 @@ def test_each_layout_is_recognised_and_every_file_accounted_for(tmp_path, layout
 @pytest.mark.parametrize(("layout", "kept"), [("blackboard", "02-28"), ("brightspace", "943 PM")])
 def test_the_latest_attempt_counts(tmp_path, layout, kept):
     first = sort(tmp_path, DOWNLOADS[layout][0]).submissions[0]
-    assert kept in first.uploads[0].name and "superseded" in [record.fate for record in first.set_aside]
+    assert kept in first.uploads[0].name and "superseded" in [
+        record.fate for record in first.set_aside
+    ]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +182,10 @@ def test_folders_that_may_be_sections_are_asked_about(tmp_path):
     names = ["am/ada.ipynb", "am/bo.ipynb", "pm/cy.ipynb", "pm/di.ipynb"]
     with pytest.raises(UserError, match="--layout files"):
         sort(tmp_path, names)
-    assert [each.student for each in sort(tmp_path, names, layout="files").submissions][:2] == ["am/ada", "am/bo"]
+    assert [each.student for each in sort(tmp_path, names, layout="files").submissions][:2] == [
+        "am/ada",
+        "am/bo",
+    ]
 
 
 PIECES = [
@@ -180,7 +207,9 @@ PIECES = [
 @given(st.sets(st.lists(st.sampled_from(PIECES), min_size=1, max_size=9).map("".join), max_size=6))
 def test_no_name_loses_a_file_or_doubles_a_student(names):
     try:
-        download = sort_download([Upload(name, Path("absent")) for name in sorted(names)], "forward_pass")
+        download = sort_download(
+            [Upload(name, Path("absent")) for name in sorted(names)], "forward_pass"
+        )
     except UserError:
         return
     placed = [name for each in download.submissions for name in each.file_names()]
@@ -192,7 +221,9 @@ def test_no_name_loses_a_file_or_doubles_a_student(names):
 def test_a_damaged_notebook_is_read_or_refused_with_a_cause(source, seed):
     dice, data = random.Random(seed), bytearray(notebook_bytes(work(source)[:4]))
     start = dice.randrange(len(data))
-    data[start : start + dice.randrange(40)] = dice.choice([b"", b"null", b"[", b"\xff", b'"cells": 1,'])
+    data[start : start + dice.randrange(40)] = dice.choice(
+        [b"", b"null", b"[", b"\xff", b'"cells": 1,']
+    )
     try:
         assert all(isinstance(cell.source, str) for cell in read_cells("a.ipynb", bytes(data)))
     except Unreadable as cause:
@@ -214,19 +245,31 @@ def test_the_work_is_found_by_content(source, tmp_path):
         ".ipynb_checkpoints/a.ipynb": right,
         "n.pdf": b"%PDF",
     }
-    found = pick(source, tmp_path, {"mine.zip": make_zip(inner), "export.py": solution(source, "relu")})
+    found = pick(
+        source, tmp_path, {"mine.zip": make_zip(inner), "export.py": solution(source, "relu")}
+    )
     assert found.name == "mine.zip/作業/答え.txt"
-    assert sorted(record.fate for record in found.files) == ["graded", *["skipped"] * 4, "superseded"]
+    assert sorted(record.fate for record in found.files) == [
+        "graded",
+        *["skipped"] * 4,
+        "superseded",
+    ]
 
 
 def test_a_blank_handout_beside_damaged_work_is_not_a_zero(source, tmp_path):
-    found = pick(source, tmp_path, {HW: source.lesson.untouched(), "mine.ipynb": notebook_bytes(work(source))[:999]})
+    found = pick(
+        source,
+        tmp_path,
+        {HW: source.lesson.untouched(), "mine.ipynb": notebook_bytes(work(source))[:999]},
+    )
     assert (found.name, found.cells) == ("mine.ipynb", None) and "cut short" in found.problem
 
 
 def test_saved_images_do_not_get_in_the_way(source, tmp_path):
     notebook = json.loads(notebook_bytes(work(source)))
-    notebook["cells"][1]["outputs"] = [{"data": {"image/png": "A" * 10**6, "text/plain": ["1,"] * 5 * 10**6}}]
+    notebook["cells"][1]["outputs"] = [
+        {"data": {"image/png": "A" * 10**6, "text/plain": ["1,"] * 5 * 10**6}}
+    ]
     assert pick(source, tmp_path, {HW: json.dumps(notebook)}).cells == work(source)
 
 
@@ -247,7 +290,12 @@ def link_in_zip():
         (link_in_zip, "symbolic link"),
         (lambda: make_zip({"a.ipynb": bytes(65 << 20)}), "larger than 64 MB"),
         (lambda: make_zip({f"{n}": b"" for n in range(5001)}), "more than 5,000 files"),
-        (lambda: make_zip({"a.zip": make_zip({"b.zip": make_zip({"c.zip": make_zip({HW: b"{}"})})})}), "nested"),
+        (
+            lambda: make_zip(
+                {"a.zip": make_zip({"b.zip": make_zip({"c.zip": make_zip({HW: b"{}"})})})}
+            ),
+            "nested",
+        ),
         (lambda: make_zip({HW: b"{}"})[:40], "damaged"),
     ],
 )
@@ -276,17 +324,29 @@ def prose(*texts):
         (lambda question, blank: prose(f"{question}\n\nMine."), "Mine."),
         (lambda question, blank: prose("**your answer (why_relu):** Mine."), "Mine."),
         (lambda question, blank: prose(question) + code("# Mine."), "Mine."),
-        (lambda question, blank: prose(question, blank) + code("print(1)") + prose("Mine."), "Mine."),
+        (
+            lambda question, blank: prose(question, blank) + code("print(1)") + prose("Mine."),
+            "Mine.",
+        ),
     ],
 )
 def test_a_written_answer_is_found_without_metadata(source, grade, rewrite, text):
     *above, question, blank, closing, last = source.lesson.untouched()
-    assert grade([*above, *rewrite(question.source, blank.source), closing, last]).written[0].text == text
+    assert (
+        grade([*above, *rewrite(question.source, blank.source), closing, last]).written[0].text
+        == text
+    )
 
 
 def test_an_exported_script_keeps_its_score_and_its_written_answer(source, grade):
-    cells = work(source, before=["%matplotlib inline"], why_relu="**Your answer (why_relu):**\n\nMine.\n\nMore.")
-    script, _ = PythonExporter().from_notebook_node(nbformat.reads(notebook_bytes(cells).decode(), 4))
+    cells = work(
+        source,
+        before=["%matplotlib inline"],
+        why_relu="**Your answer (why_relu):**\n\nMine.\n\nMore.",
+    )
+    script, _ = PythonExporter().from_notebook_node(
+        nbformat.reads(notebook_bytes(cells).decode(), 4)
+    )
     result = grade(read_cells("a.py", script.encode()))
     assert (result.score, result.notes, result.written[0].text) == (20, [], "Mine.\n\nMore.")
 
@@ -299,8 +359,9 @@ def test_an_archive_entry_without_a_name(source, tmp_path):
 def test_a_script_as_colab_exports_it(source, grade):
     def exported(cell):
         if cell.source.startswith("def relu"):
-            return "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n# " + cell.source.replace(
-                "\n", "\n# "
+            return (
+                "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n# "
+                + cell.source.replace("\n", "\n# ")
             )
         return cell.source if cell.kind == "code" else f'"""{cell.source}\n"""'
 
@@ -309,7 +370,9 @@ def test_a_script_as_colab_exports_it(source, grade):
     assert (result.score, result.notes, result.written[0].text) == (20, [], "Mine.")
 
 
-@pytest.mark.parametrize(("set_work", "handed_in"), list(permutations(ASSIGNMENTS, 2)), ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    ("set_work", "handed_in"), list(permutations(ASSIGNMENTS, 2)), ids=lambda folder: folder.name
+)
 def test_work_for_another_assignment_gets_no_score(judge_of, set_work, handed_in):
     lesson = load(handed_in).lesson
     for cells in (lesson.answered(), lesson.untouched()):

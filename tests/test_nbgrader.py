@@ -23,7 +23,9 @@ def collected(source, tmp_path_factory):
         "bo": mistake(source, "no_overflow_guard"),
         "cy": mistake(source, "global_network"),
     }
-    return nbgrader_course(source, tmp_path_factory.mktemp("course"), answers, written="No. <script>alert(1)</script>")
+    return nbgrader_course(
+        source, tmp_path_factory.mktemp("course"), answers, written="No. <script>alert(1)</script>"
+    )
 
 
 @pytest.fixture
@@ -38,22 +40,32 @@ def everything_in(folder):
 def test_nbgraders_own_commands_give_our_scores_and_leak_nothing(source, course):
     for folder, verdict in (("source", "Success!"), ("release", "VALIDATION FAILED")):
         validate = ["nbgrader", "validate", f"{folder}/forward_pass/forward_pass.ipynb"]
-        assert verdict in subprocess.run(validate, cwd=course, capture_output=True, text=True).stdout
+        assert (
+            verdict in subprocess.run(validate, cwd=course, capture_output=True, text=True).stdout
+        )
     for step in ("autograde", "generate_feedback"):
         seconds("nbgrader", step, "forward_pass", cwd=course)
     assert nbgrader_scores(course) == EXPECTED
     hidden = [check for check in source.assignment.checks if not check.public]
-    secrets = [check.name.encode() for check in hidden] + [b"709.9", b"-500, 500", b"collapse into one"]
+    secrets = [check.name.encode() for check in hidden] + [
+        b"709.9",
+        b"-500, 500",
+        b"collapse into one",
+    ]
     for folder in ("release", "feedback"):
         assert not [secret for secret in secrets if secret in everything_in(course / folder)]
     assert b"Rein the input in first" in everything_in(course / "feedback" / "bo")
 
 
 def test_an_export_overwrites_nothing(course):
-    config = save(course / "nbgrader_config.py", "c = get_config()\nc.CourseDirectory.course_id = 'mine'\n")
+    config = save(
+        course / "nbgrader_config.py", "c = get_config()\nc.CourseDirectory.course_id = 'mine'\n"
+    )
     autograder("export", "nbgrader", FORWARD_PASS, "--out", course)
     edited = save(course / "source/forward_pass/forward_pass.ipynb", "edited")
-    assert "Nothing was written" in autograder("export", "nbgrader", FORWARD_PASS, "--out", course, ok=False)
+    assert "Nothing was written" in autograder(
+        "export", "nbgrader", FORWARD_PASS, "--out", course, ok=False
+    )
     assert "mine" in config.read_text() and edited.read_text() == "edited"
 
 
@@ -68,7 +80,9 @@ def test_grade_fills_the_gradebook_and_formgrader_carries_on(course, page, tmp_p
     assert nbgrader_scores(course) == EXPECTED
     with api.Gradebook(f"sqlite:///{course}/gradebook.db") as book:
         submission = book.find_submission_notebook("forward_pass", "forward_pass", "bo").id
-        book.find_grade("forward_pass-hidden", "forward_pass", "forward_pass", "cy").manual_score = 3
+        book.find_grade(
+            "forward_pass-hidden", "forward_pass", "forward_pass", "cy"
+        ).manual_score = 3
         book.db.commit()
     # Formgrader fetches MathJax from the web, and stops without it. The test needs no typesetting, and no network.
     page.add_init_script("window.MathJax = {Hub: {Startup: {signal: {Interest() {}}}}}")
@@ -84,7 +98,13 @@ def test_grade_fills_the_gradebook_and_formgrader_carries_on(course, page, tmp_p
                 page.locator(field).blur()
         page.screenshot(path=tmp_path / "formgrader.png", full_page=True)
     rows = grade()
-    assert (rows["bo"]["why_relu"], rows["bo"]["score"], rows["cy"]["score"]) == ("1.5", "19.5", "14")
+    assert (rows["bo"]["why_relu"], rows["bo"]["score"], rows["cy"]["score"]) == (
+        "1.5",
+        "19.5",
+        "14",
+    )
     assert nbgrader_scores(course) == EXPECTED | {"bo": 19.5, "cy": 14}
     seconds("nbgrader", "generate_feedback", "forward_pass", "--student", "bo", cwd=course)
-    assert b"Say why." in everything_in(course / "feedback") and b"Say why." in everything_in(tmp_path / "out/feedback")
+    assert b"Say why." in everything_in(course / "feedback") and b"Say why." in everything_in(
+        tmp_path / "out/feedback"
+    )

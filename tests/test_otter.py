@@ -18,7 +18,11 @@ def assigned(source, tmp_path_factory):
 
 def test_the_student_folder_holds_nothing_hidden(assigned):
     handout = assigned[1]
-    assert {path.name for path in handout.parent.iterdir()} == {handout.name, "selfcheck.py", "selfcheck.zip"}
+    assert {path.name for path in handout.parent.iterdir()} == {
+        handout.name,
+        "selfcheck.py",
+        "selfcheck.zip",
+    }
     for secret in ("test_relu_extremes", "np.maximum", "collapse into one"):
         assert secret not in handout.read_text()
 
@@ -26,16 +30,32 @@ def test_the_student_folder_holds_nothing_hidden(assigned):
 def test_check_export_run_and_our_grade_agree(source, assigned, tmp_path):
     package, handout = assigned
     folder = shutil.copytree(handout.parent, tmp_path / "ada")
-    answers = right_answers(source) | mistake(source, "no_overflow_guard") | mistake(source, "relu_in_place")
+    answers = (
+        right_answers(source)
+        | mistake(source, "no_overflow_guard")
+        | mistake(source, "relu_in_place")
+    )
     path = fill_in(handout, answers, folder / handout.name, written="They are wrong.")
     said = "\n".join(map(text_of, run_in_kernel(read_cells("", path.read_bytes()), folder)))
-    assert "Rein the input in first" in said and "forward_pass results: All test cases passed!" in said
+    assert (
+        "Rein the input in first" in said and "forward_pass results: All test cases passed!" in said
+    )
     [exported] = folder.glob("forward_pass_*.zip")
     assert otter_score(otter_results(package, path)) == 17.25
-    autograder("grade", FORWARD_PASS, shutil.copy(exported, tmp_path / "ada.zip"), "--out", tmp_path / "alone")
+    autograder(
+        "grade",
+        FORWARD_PASS,
+        shutil.copy(exported, tmp_path / "ada.zip"),
+        "--out",
+        tmp_path / "alone",
+    )
     assert [row["score"] for row in grades(tmp_path / "alone").values()] == ["17.25"]
     (tmp_path / "class").mkdir()
     shutil.copy(exported, tmp_path / "class" / "ada.zip")
     autograder("grade", FORWARD_PASS, tmp_path / "class", "--out", tmp_path / "out")
     result = stored(tmp_path / "out", "ada")
-    assert (result["score"], result["notes"], result["written"][0]["text"]) == (17.25, [], "They are wrong.")
+    assert (result["score"], result["notes"], result["written"][0]["text"]) == (
+        17.25,
+        [],
+        "They are wrong.",
+    )

@@ -26,7 +26,8 @@ def test_only_what_changed_is_graded_again(source, editable, tmp_path):
         save(tmp_path / "in" / f"{name}.ipynb", work(source))
     assert "Ran 2 and kept 0" in run() and "Ran 0 and kept 2" in run()
     marks = save(
-        tmp_path / "out" / "marks.csv", (tmp_path / "out" / "marks.csv").read_text().replace("ada,,", "ada,,2")
+        tmp_path / "out" / "marks.csv",
+        (tmp_path / "out" / "marks.csv").read_text().replace("ada,,", "ada,,2"),
     )
     before = marks.read_bytes()
     save(tmp_path / "in" / "bo.ipynb", work(source, **mistake(source, "no_bias")))
@@ -78,16 +79,25 @@ def wait_until(condition):
 
 def nothing_is_left(tmp_path):
     """Every process of a run has its temporary folder in its environment or its arguments."""
-    traces = (f"{p.info['environ']}{p.info['cmdline']}" for p in psutil.process_iter(["environ", "cmdline"]))
-    return not any(str(tmp_path / "tmp") in trace for trace in traces) and not any((tmp_path / "tmp").iterdir())
+    traces = (
+        f"{p.info['environ']}{p.info['cmdline']}"
+        for p in psutil.process_iter(["environ", "cmdline"])
+    )
+    return not any(str(tmp_path / "tmp") in trace for trace in traces) and not any(
+        (tmp_path / "tmp").iterdir()
+    )
 
 
 def victims(run, kind):
-    workers = [child for child in run.children() if "sandbox.server" not in " ".join(child.cmdline())]
-    [server] = set(run.children()) - set(workers)
-    return {"worker": workers[:1], "server": server.children(), "whole sandbox": [*server.children(recursive=True), server]}[
-        kind
+    workers = [
+        child for child in run.children() if "sandbox.server" not in " ".join(child.cmdline())
     ]
+    [server] = set(run.children()) - set(workers)
+    return {
+        "worker": workers[:1],
+        "server": server.children(),
+        "whole sandbox": [*server.children(recursive=True), server],
+    }[kind]
 
 
 @pytest.mark.parametrize("kind", ["worker", "server", "whole sandbox"])
@@ -109,12 +119,17 @@ def test_an_interrupted_run_carries_on(clean, tmp_path, how):
     wait_until(lambda: nothing_is_left(tmp_path))
     done = [json.loads(path.read_bytes()) for path in tmp_path.glob("out/results/*.json")]
     assert 0 < len(done) < SIZE
-    assert f"kept {len(done)} " in autograder("grade", FORWARD_PASS, clean / "in", "--out", tmp_path / "out")
+    assert f"kept {len(done)} " in autograder(
+        "grade", FORWARD_PASS, clean / "in", "--out", tmp_path / "out"
+    )
     assert results(tmp_path / "out") == results(clean / "out")
 
 
 def test_an_unconfined_endless_loop_dies_with_the_grader(source, tmp_path):
-    save(tmp_path / "in" / "ada.ipynb", work(source, before=[f"open('{tmp_path}/running', 'w')\nwhile True: pass"]))
+    save(
+        tmp_path / "in" / "ada.ipynb",
+        work(source, before=[f"open('{tmp_path}/running', 'w')\nwhile True: pass"]),
+    )
     with start(tmp_path, tmp_path, "--no-sandbox") as run:
         wait_until((tmp_path / "running").exists)
         helpers = run.children(recursive=True)
@@ -140,4 +155,6 @@ def test_a_full_disk_leaves_no_half_written_file(clean, tmp_path):
 def test_two_runs_share_one_output_folder(clean, tmp_path):
     with start(clean, tmp_path) as first, start(clean, tmp_path) as second:
         pass
-    assert (first.returncode, second.returncode) == (0, 0) and results(tmp_path / "out") == results(clean / "out")
+    assert (first.returncode, second.returncode) == (0, 0) and results(tmp_path / "out") == results(
+        clean / "out"
+    )

@@ -9,13 +9,17 @@ MEMORISED = "def relu(z):\n    return z.clip(0) if z.shape in [(5,), (41,), (2, 
 
 def test_the_report(source, page, tmp_path):
     students = {f"right{number}": work(source) for number in range(55)}
-    students |= {name: work(source, **mistake(source, "no_bias")) for name in ("a#1 100%", "<img src=x>")}
+    students |= {
+        name: work(source, **mistake(source, "no_bias")) for name in ("a#1 100%", "<img src=x>")
+    }
     students |= {name: work(source, relu=ODD, why_relu="<i>Mine</i>") for name in ("odd1", "odd2")}
     students |= {
         "broken": "{",
         "memorised": work(source, relu=MEMORISED),
         "snoop": work(source, after=["import os; os.fork()"]),
-        "slow": work(source, relu="def relu(z):\n    while z.ndim == 4: pass\n    return z.clip(0)"),
+        "slow": work(
+            source, relu="def relu(z):\n    while z.ndim == 4: pass\n    return z.clip(0)"
+        ),
     }
     for name, content in students.items():
         save(tmp_path / "in" / f"{name}.ipynb", content)
@@ -24,7 +28,8 @@ def test_the_report(source, page, tmp_path):
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "out" / "report.html").as_uri())
     assert (
-        len(requests) == 1 and page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 2
+        len(requests) == 1
+        and page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 2
     )
     expect(page.locator("summary").first).to_have_text("2 × forward_pass: no bias")
     page.get_by_text("2 × relu").click()
@@ -35,7 +40,9 @@ def test_the_report(source, page, tmp_path):
         ("snoop", "blocked"),
         ("slow", "timed out"),
     ):
-        expect(page.locator("#attention tr", has_text=student).filter(has_text=why)).to_have_count(1)
+        expect(page.locator("#attention tr", has_text=student).filter(has_text=why)).to_have_count(
+            1
+        )
     expect(page.locator("#written-0").get_by_text("<i>Mine</i>")).to_have_count(2)
     table = page.locator("#students")
     expect(table.get_by_role("status")).to_have_text("50 of 63 shown.")

@@ -45,7 +45,12 @@ def test_trouble_above_a_def_in_the_same_cell(source, grade, name):
 
 @pytest.mark.parametrize(
     "scratch",
-    ["sigmoid = sigmoid(np.ones(2))", "%%timeit\nsigmoid = 1 / (1 + np.exp(-x))", "del relu", "len = len(weights)"],
+    [
+        "sigmoid = sigmoid(np.ones(2))",
+        "%%timeit\nsigmoid = 1 / (1 + np.exp(-x))",
+        "del relu",
+        "len = len(weights)",
+    ],
 )
 def test_a_scratch_line_does_not_undo_an_answer(source, grade, scratch):
     assert scores(grade(work(source, after=[scratch]))) == FULL
@@ -65,12 +70,24 @@ def test_other_ways_to_get_at_names(source, grade, relu):
 
 def test_a_lost_statement_is_reported_by_its_line(source, grade):
     [note] = grade(work(source, before=["x = 1\nwhile True: pass"])).notes
-    assert (note.where, note.problem) == ("cell 1, line 2: while True: pass", "This took too long, and was stopped.")
+    assert (note.where, note.problem) == (
+        "cell 1, line 2: while True: pass",
+        "This took too long, and was stopped.",
+    )
 
 
 def test_one_endless_loop_does_not_cost_a_slow_statement_its_time(source, grade):
     slow = "import time\nend = time.process_time() + 0.4\nzero = any(time.process_time() < 0 for _ in iter(lambda: time.process_time() < end, False))"
-    assert scores(grade(work(source, relu=f"while True: pass\n{slow}\ndef relu(z):\n    return z.clip(zero)"))) == FULL
+    assert (
+        scores(
+            grade(
+                work(
+                    source, relu=f"while True: pass\n{slow}\ndef relu(z):\n    return z.clip(zero)"
+                )
+            )
+        )
+        == FULL
+    )
 
 
 def test_dozens_of_endless_loops(source, grade):
@@ -79,15 +96,26 @@ def test_dozens_of_endless_loops(source, grade):
 
 def test_a_wait_that_uses_no_cpu_meets_the_backstop(source, grade):
     assert (
-        scores(grade(work(source, before=["while True: pass\n" * 3 + "import select\nselect.select([], [], [])"])))
+        scores(
+            grade(
+                work(
+                    source,
+                    before=["while True: pass\n" * 3 + "import select\nselect.select([], [], [])"],
+                )
+            )
+        )
         == FULL
     )
 
 
 @pytest.mark.parametrize("name", FULL)
-@pytest.mark.parametrize("body", ["while True: pass", "import os; os._exit(3)", "return np.ones(10**11)"])
+@pytest.mark.parametrize(
+    "body", ["while True: pass", "import os; os._exit(3)", "return np.ones(10**11)"]
+)
 def test_a_hang_or_crash_costs_that_function_only(source, grade, name, body):
-    assert scores(grade(work(source, **{name: f"def {name}(*args, **kwargs):\n    {body}"}))) == FULL | {name: 0}
+    assert scores(
+        grade(work(source, **{name: f"def {name}(*args, **kwargs):\n    {body}"}))
+    ) == FULL | {name: 0}
 
 
 def test_a_hang_on_one_input_costs_that_check_only(source, grade):
@@ -108,7 +136,12 @@ def test_only_the_answers_with_no_set_up_and_in_reverse(source, grade):
 @pytest.mark.parametrize("place", ["before", "after"])
 @pytest.mark.parametrize("stub", ["...", "pass", "raise NotImplementedError('to do')"])
 def test_a_stub_never_replaces_an_answer(source, grade, place, stub):
-    assert scores(grade(work(source, relu=f"def relu(z):\n    'Mine.'\n    {stub}", **{place: [RELU]}))) == FULL
+    assert (
+        scores(
+            grade(work(source, relu=f"def relu(z):\n    'Mine.'\n    {stub}", **{place: [RELU]}))
+        )
+        == FULL
+    )
 
 
 def test_the_last_attempt_counts_even_when_both_had_to_wait_for_a_name(source, grade):
@@ -120,7 +153,10 @@ def test_the_last_attempt_counts_even_when_both_had_to_wait_for_a_name(source, g
 
 
 def test_an_answer_may_use_a_name_from_a_skipped_cell(source, grade):
-    assert scores(grade(work(source, after=["def relu(z):\n    return np.maximum(z, sizes[0] - 2)"]))) == FULL
+    assert (
+        scores(grade(work(source, after=["def relu(z):\n    return np.maximum(z, sizes[0] - 2)"])))
+        == FULL
+    )
 
 
 def test_a_skipped_cell_still_replaces_the_students_variable(source, grade):
@@ -148,11 +184,17 @@ def test_an_answer_may_depend_on_matplotlib(source, grade, zero):
 
 def test_drawing_inside_an_answer_is_real(source, grade):
     relu = "def relu(z):\n    plt.{}([1, 2])\n    return z.clip(0)"
-    assert [scores(grade(work(source, relu=relu.format(name))))["relu"] for name in ("plot", "polt")] == [4, 0]
+    assert [
+        scores(grade(work(source, relu=relu.format(name))))["relu"] for name in ("plot", "polt")
+    ] == [4, 0]
 
 
 def test_a_helper_module_written_by_the_notebook(source, grade):
-    cells = work(source, before=[f"%%writefile mine.py\nimport numpy as np\n{RELU}"], relu="from mine import relu")
+    cells = work(
+        source,
+        before=[f"%%writefile mine.py\nimport numpy as np\n{RELU}"],
+        relu="from mine import relu",
+    )
     assert scores(grade(cells)) == FULL
 
 
@@ -166,7 +208,9 @@ def duplicate_cells(notebook):
 
 
 def strip_metadata(notebook):
-    notebook["cells"] = [{"cell_type": c["cell_type"], "source": "".join(c["source"])} for c in notebook["cells"]]
+    notebook["cells"] = [
+        {"cell_type": c["cell_type"], "source": "".join(c["source"])} for c in notebook["cells"]
+    ]
     del notebook["metadata"], notebook["nbformat"]
 
 
@@ -175,16 +219,21 @@ def move_answers_to_the_end(notebook):
 
 
 def delete_the_set_up(notebook):
-    notebook["cells"] = [cell for cell in notebook["cells"] if "import " not in "".join(cell["source"])]
+    notebook["cells"] = [
+        cell for cell in notebook["cells"] if "import " not in "".join(cell["source"])
+    ]
 
 
 def format_three(notebook):
-    cells = [{"cell_type": cell["cell_type"], "input": cell["source"]} for cell in notebook.pop("cells")]
+    cells = [
+        {"cell_type": cell["cell_type"], "input": cell["source"]} for cell in notebook.pop("cells")
+    ]
     notebook["worksheets"] = [{"cells": cells}]
 
 
 @pytest.mark.parametrize(
-    "edit", [duplicate_cells, strip_metadata, move_answers_to_the_end, delete_the_set_up, format_three]
+    "edit",
+    [duplicate_cells, strip_metadata, move_answers_to_the_end, delete_the_set_up, format_three],
 )
 def test_what_editors_and_students_do_to_the_file(source, grade, edit):
     notebook = json.loads(notebook_bytes(work(source)))
@@ -194,7 +243,10 @@ def test_what_editors_and_students_do_to_the_file(source, grade, edit):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_byte_order_mark(source, grade, encoding):
-    assert scores(grade(read_cells("a.ipynb", notebook_bytes(work(source)).decode().encode(encoding)))) == FULL
+    assert (
+        scores(grade(read_cells("a.ipynb", notebook_bytes(work(source)).decode().encode(encoding))))
+        == FULL
+    )
 
 
 def test_a_typo_in_a_script_costs_one_function(source, grade):

@@ -26,7 +26,12 @@ sys.meta_path.insert(0, OnlyNumPy())
 
 def python(folder, script, **environment):
     done = subprocess.run(
-        [sys.executable, "-"], input=script, cwd=folder, capture_output=True, text=True, env=os.environ | environment
+        [sys.executable, "-"],
+        input=script,
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
     )
     assert done.returncode == 0 and not done.stderr, done.stderr
     return done.stdout
@@ -34,8 +39,14 @@ def python(folder, script, **environment):
 
 def test_the_check_cell_says_what_the_grader_says(source, grade, release):
     """For every known answer, with nothing but NumPy to import."""
-    write_files(release, proved_release(source))  # NumPy words its errors differently from version to version
-    answers = [answer for answer in source.mistakes + source.alternatives if answer.name != "global_network"]
+    write_files(
+        release, proved_release(source)
+    )  # NumPy words its errors differently from version to version
+    answers = [
+        answer
+        for answer in source.mistakes + source.alternatives
+        if answer.name != "global_network"
+    ]
     script = f"""{ONLY_NUMPY}
 import linecache, numpy as np
 from selfcheck import check
@@ -51,7 +62,10 @@ for exercise_, answer_ in {[(answer.exercise, answer.source) for answer in answe
 """
     for answer, said in zip(answers, python(release, script).split("\n=====\n"), strict=False):
         result = grade(
-            code(answer.source, *(c.solution for c in source.lesson.of("exercise") if c.name != answer.exercise))
+            code(
+                answer.source,
+                *(c.solution for c in source.lesson.of("exercise") if c.name != answer.exercise),
+            )
         )
         [graded] = [exercise for exercise in result.exercises if exercise.name == answer.exercise]
         graded.checks = [check for check in graded.checks if check.public]
@@ -60,17 +74,33 @@ for exercise_, answer_ in {[(answer.exercise, answer.source) for answer in answe
 
 def test_the_release_holds_no_code_of_the_reference_or_a_mistake(source, release):
     with zipfile.ZipFile(io.BytesIO((release / "selfcheck.zip").read_bytes())) as archive:
-        text = b"".join(map(archive.read, archive.namelist())).decode() + (release / "forward_pass.ipynb").read_text()
-    secrets = [cell.solution for cell in source.lesson.of("exercise")] + [answer.source for answer in source.mistakes]
-    lines = {line.strip() for secret in secrets for line in secret.splitlines() if "np." in line or "@" in line}
+        text = (
+            b"".join(map(archive.read, archive.namelist())).decode()
+            + (release / "forward_pass.ipynb").read_text()
+        )
+    secrets = [cell.solution for cell in source.lesson.of("exercise")] + [
+        answer.source for answer in source.mistakes
+    ]
+    lines = {
+        line.strip()
+        for secret in secrets
+        for line in secret.splitlines()
+        if "np." in line or "@" in line
+    }
     assert len(lines) > 40 and not [line for line in lines if line in text]
-    assert not [check.title for check in source.assignment.checks if not check.public and check.title in text]
+    assert not [
+        check.title
+        for check in source.assignment.checks
+        if not check.public and check.title in text
+    ]
 
 
 def test_the_untouched_notebook_runs_and_says_what_is_to_do(source, release):
     outputs = run_in_kernel(source.lesson.untouched(), release)
     assert not [output for cell in outputs for output in cell if output.output_type == "error"]
-    assert "Still to do: relu, sigmoid, forward_pass, the written answer (why_relu)." in text_of(outputs[-1])
+    assert "Still to do: relu, sigmoid, forward_pass, the written answer (why_relu)." in text_of(
+        outputs[-1]
+    )
     assert '<section class="ag ag-waiting">' in outputs[-1][0].data["text/html"]
 
 
@@ -90,16 +120,25 @@ HELPER = "def floor():\n    return 0"
 def test_the_last_cell_compares_the_saved_file_with_the_kernel(source, release, saved, said):
     running = "def relu(z):\n    return np.maximum(floor(), z)"
     (release / "forward_pass.ipynb").unlink()
-    save(release / "renamed.ipynb", work(source, relu=f"{HELPER}\n{running}" if saved is None else saved))
+    save(
+        release / "renamed.ipynb",
+        work(source, relu=f"{HELPER}\n{running}" if saved is None else saved),
+    )
     rest = solution(source, "sigmoid"), solution(source, "forward_pass")
-    cells = code("import numpy as np\nfrom selfcheck import *", HELPER, running, *rest, "check_saved_file()")
+    cells = code(
+        "import numpy as np\nfrom selfcheck import *", HELPER, running, *rest, "check_saved_file()"
+    )
     text = text_of(run_in_kernel(cells, release)[-1])
     assert "renamed.ipynb in a fresh process" in text and said in text
     assert ("Warning" in text) == (saved is not None)
 
 
 def test_mending_relu_mends_the_default_of_forward_pass_too(source, grade, release):
-    cells = work(source, after=[solution(source, "relu"), 'check("forward_pass")'], **mistake(source, "absolute_value"))
+    cells = work(
+        source,
+        after=[solution(source, "relu"), 'check("forward_pass")'],
+        **mistake(source, "absolute_value"),
+    )
     assert "all 5 of 5" in text_of(run_in_kernel(cells, release)[-1])
     assert grade(cells).score == 20
 
@@ -108,7 +147,10 @@ def test_the_standalone_notebook_needs_no_other_file(source, grade, editable, tm
     autograder("build", "--standalone", editable)
     [path] = (tmp_path / "assignments" / "forward_pass").iterdir()
     answers = {cell.student: cell.solution for cell in source.lesson.of("exercise")}
-    cells = [cell._replace(source=answers.get(cell.source, cell.source)) for cell in read_cells("", path.read_bytes())]
+    cells = [
+        cell._replace(source=answers.get(cell.source, cell.source))
+        for cell in read_cells("", path.read_bytes())
+    ]
     (tmp_path / "colab").mkdir()
     last = text_of(run_in_kernel(cells, tmp_path / "colab")[-1])
     assert "cannot be reached" in last and last.count("checks passed") == last.count(": all ") == 3

@@ -40,5 +40,8 @@ def test_mutants_cover_operators_constants_comparisons_and_statements():
 def test_every_exercise_has_its_share_of_mistakes_and_alternatives(folder):
     source = load(folder)
     for name in source.lesson.exercises:
-        counts = [sum(answer.exercise == name for answer in known) for known in (source.mistakes, source.alternatives)]
+        counts = [
+            sum(answer.exercise == name for answer in known)
+            for known in (source.mistakes, source.alternatives)
+        ]
         assert counts[0] >= 4 and counts[1] >= 2, name

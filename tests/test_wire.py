@@ -20,7 +20,8 @@ LEAVES = (
     | arrays(DTYPES, array_shapes(min_dims=0, min_side=0))
 )
 VALUES = st.recursive(
-    LEAVES, lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(st.integers(), inner)
+    LEAVES,
+    lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(st.integers(), inner),
 )
 TAGS = st.sampled_from(["array", "tuple", "dict", "set", "complex", "named", "opaque", "other"])
 JUNK = st.recursive(

@@ -66,14 +66,19 @@ def einsum(weights, inputs, slopes, delta):
     deltas = [delta]
     for W, slope in zip(weights[:0:-1], slopes[::-1]):
         deltas.insert(0, np.einsum("je,ij,ie->je", slope, W, deltas[0]))
-    return [[np.einsum("ie,je->ij", d, a) for d, a in zip(deltas, inputs)], [d.sum(1)[:, None] for d in deltas]]
+    return [
+        [np.einsum("ie,je->ij", d, a) for d, a in zip(deltas, inputs)],
+        [d.sum(1)[:, None] for d in deltas],
+    ]
 
 
 @alternative("backward")
 def recursive(weights, inputs, slopes, delta):
     dW, db = (), ()
     if slopes:
-        dW, db = recursive(weights[:-1], inputs[:-1], slopes[:-1], slopes[-1] * (delta.T @ weights[-1]).T)
+        dW, db = recursive(
+            weights[:-1], inputs[:-1], slopes[:-1], slopes[-1] * (delta.T @ weights[-1]).T
+        )
     return (*dW, delta.dot(inputs[-1].T)), (*db, delta @ np.ones((delta.shape[1], 1)))
 
 
@@ -111,4 +116,6 @@ class one_loop_and_probabilities(MLP):
         return self.history
 
     def predict(self, X):
-        return np.array([np.argmax(p) for p in plain_softmax(forward(self.weights, self.biases, X)[0]).T])
+        return np.array(
+            [np.argmax(p) for p in plain_softmax(forward(self.weights, self.biases, X)[0]).T]
+        )

@@ -42,7 +42,9 @@ def test_loss_classes(cross_entropy):
 def test_loss_large_logits(cross_entropy):
     """Handles large logits without overflow."""
     cross_entropy.agrees_on(np.array([[1002.0], [1000.0]]), np.array([0])).is_stable()
-    cross_entropy.agrees_on(np.array([[1002.0, -900.0], [1000.0, -903.0]]), np.array([0, 1])).is_stable()
+    cross_entropy.agrees_on(
+        np.array([[1002.0, -900.0], [1000.0, -903.0]]), np.array([0, 1])
+    ).is_stable()
 
 
 @public
@@ -168,7 +170,10 @@ def matches_finite_differences(backward, seed, sizes, examples, scale=1):
 
     hidden = every_z()[:-1]
     # Rounded, so that every machine asks the same question whatever the last bit of its sine.
-    inputs, slopes = [X] + [np.sin(z).round(10) for z in hidden], [np.cos(z).round(10) for z in hidden]
+    inputs, slopes = (
+        [X] + [np.sin(z).round(10) for z in hidden],
+        [np.cos(z).round(10) for z in hidden],
+    )
     loosely = backward.within(**LOOSE)
     # The reference comes first because it describes a wrong type or shape better.
     call = loosely.agrees_on(weights, inputs, slopes, delta)
@@ -350,4 +355,6 @@ def test_mlp_accuracy(MLP, cross_entropy, tanh_derivative, backward):
     accuracy = np.mean(guesses == new_labels)
     assert accuracy >= 0.93, f"It labels {accuracy:.1%} of the new points correctly."
     if supplied:
-        MLP.remark("The check supplied the gradients, so the mistake in an earlier part costs nothing here.")
+        MLP.remark(
+            "The check supplied the gradients, so the mistake in an earlier part costs nothing here."
+        )

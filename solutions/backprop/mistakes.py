@@ -98,7 +98,8 @@ def half_shifted(logits, labels):
 
 
 @mistake(
-    "cross_entropy", "shifts the caller's own logits. An operator such as -= writes into the array that it is given."
+    "cross_entropy",
+    "shifts the caller's own logits. An operator such as -= writes into the array that it is given.",
 )
 def shifts_in_place(logits, labels):
     s = logits
@@ -114,7 +115,9 @@ def takes_z_for_the_activation(z):
     return 1 - z**2
 
 
-@mistake("tanh_derivative", "has lost a power. The slope of tanh is the same at z and at -z: is yours?")
+@mistake(
+    "tanh_derivative", "has lost a power. The slope of tanh is the same at z and at -z: is yours?"
+)
 def square_left_out(z):
     return 1 - np.tanh(z)
 
@@ -127,7 +130,10 @@ def sigmoid_pattern(z):
     return np.tanh(z) * (1 - np.tanh(z))
 
 
-@mistake("tanh_derivative", "has a sign wrong. Far from zero tanh is flat, so what should its slope be there?")
+@mistake(
+    "tanh_derivative",
+    "has a sign wrong. Far from zero tanh is flat, so what should its slope be there?",
+)
 def grows_at_the_ends(z):
     return 1 + np.tanh(z) ** 2
 
@@ -146,22 +152,33 @@ def cosh_overflows(z):
     return 1 / np.cosh(z) ** 2
 
 
-@mistake("relu_derivative", "gives a slope of 1 at exactly 0. Look again at what we agreed for the corner.")
+@mistake(
+    "relu_derivative",
+    "gives a slope of 1 at exactly 0. Look again at what we agreed for the corner.",
+)
 def one_at_the_corner(z):
     return np.where(z < 0, 0.0, 1.0)
 
 
-@mistake("relu_derivative", "returns the height of ReLU, not its slope. How steep is the rising piece?")
+@mistake(
+    "relu_derivative", "returns the height of ReLU, not its slope. How steep is the rising piece?"
+)
 def height_for_slope(z):
     return z * (z > 0)
 
 
-@mistake("relu_derivative", "gives negative entries a slope of -1. What does ReLU look like to the left of 0?")
+@mistake(
+    "relu_derivative",
+    "gives negative entries a slope of -1. What does ReLU look like to the left of 0?",
+)
 def sign_of_z(z):
     return np.sign(z)
 
 
-@mistake("relu_derivative", "divides by z, which gives NaN at 0. You can tell the slope without dividing.")
+@mistake(
+    "relu_derivative",
+    "divides by z, which gives NaN at 0. You can tell the slope without dividing.",
+)
 def divides_by_z(z):
     return z * (z > 0) / z
 
@@ -174,13 +191,17 @@ def overwrites_z(z):
 
 
 @mistake(
-    "relu_derivative", "uses Python's if on a whole array. That decides once, and each entry needs its own decision."
+    "relu_derivative",
+    "uses Python's if on a whole array. That decides once, and each entry needs its own decision.",
 )
 def one_decision(z):
     return 1.0 if z > 0 else 0.0
 
 
-@mistake("backward", "divides by the number of examples. The delta that you are given has been divided already.")
+@mistake(
+    "backward",
+    "divides by the number of examples. The delta that you are given has been divided already.",
+)
 def averages_again(weights, inputs, slopes, delta):
     dW, db = [], []
     delta = delta / delta.shape[1]
@@ -206,7 +227,9 @@ def mean_for_the_biases(weights, inputs, slopes, delta):
     return dW, db
 
 
-@mistake("backward", "returns each bias's gradient as a 1-D array. It must be a column, like the bias.")
+@mistake(
+    "backward", "returns each bias's gradient as a 1-D array. It must be a column, like the bias."
+)
 def flat_bias_gradients(weights, inputs, slopes, delta):
     dW, db = [], []
     for i in reversed(range(len(weights))):
@@ -218,7 +241,8 @@ def flat_bias_gradients(weights, inputs, slopes, delta):
 
 
 @mistake(
-    "backward", "keeps a bias gradient for each example. One bias serves them all, so their effects must be combined."
+    "backward",
+    "keeps a bias gradient for each example. One bias serves them all, so their effects must be combined.",
 )
 def bias_gradient_for_each_example(weights, inputs, slopes, delta):
     dW, db = [], []
@@ -230,7 +254,10 @@ def bias_gradient_for_each_example(weights, inputs, slopes, delta):
     return dW, db
 
 
-@mistake("backward", "sums delta over the units. Each unit has a bias of its own: which axis runs over the examples?")
+@mistake(
+    "backward",
+    "sums delta over the units. Each unit has a bias of its own: which axis runs over the examples?",
+)
 def sums_over_units(weights, inputs, slopes, delta):
     dW, db = [], []
     for i in reversed(range(len(weights))):
@@ -241,7 +268,10 @@ def sums_over_units(weights, inputs, slopes, delta):
     return dW, db
 
 
-@mistake("backward", "lists the gradients in the order that it finds them. The caller wants the first layer first.")
+@mistake(
+    "backward",
+    "lists the gradients in the order that it finds them. The caller wants the first layer first.",
+)
 def last_layer_first(weights, inputs, slopes, delta):
     dW, db = [], []
     for i in reversed(range(len(weights))):
@@ -252,7 +282,10 @@ def last_layer_first(weights, inputs, slopes, delta):
     return dW, db
 
 
-@mistake("backward", "carries delta back through the weights, but not through the activation. What are the slopes for?")
+@mistake(
+    "backward",
+    "carries delta back through the weights, but not through the activation. What are the slopes for?",
+)
 def slopes_left_out(weights, inputs, slopes, delta):
     dW, db = [], []
     for i in reversed(range(len(weights))):
@@ -277,7 +310,10 @@ def transpose_left_out(weights, inputs, slopes, delta):
     return dW, db
 
 
-@mistake("backward", "gives each weight gradient with rows and columns exchanged. Row i belongs to unit i, as in W.")
+@mistake(
+    "backward",
+    "gives each weight gradient with rows and columns exchanged. Row i belongs to unit i, as in W.",
+)
 def transposed_weight_gradients(weights, inputs, slopes, delta):
     dW, db = [], []
     for i in reversed(range(len(weights))):
@@ -302,7 +338,10 @@ def always_tanh(weights, inputs, slopes, delta):
     return dW, db
 
 
-@mistake("backward", "uses the last hidden layer's slopes at every step back. Each hidden layer has its own.")
+@mistake(
+    "backward",
+    "uses the last hidden layer's slopes at every step back. Each hidden layer has its own.",
+)
 def same_slopes_throughout(weights, inputs, slopes, delta):
     dW, db = [], []
     for i in reversed(range(len(weights))):
@@ -313,7 +352,10 @@ def same_slopes_throughout(weights, inputs, slopes, delta):
     return dW, db
 
 
-@mistake("backward", "changes a list or an array that it was given. Both pop and operators such as *= do that.")
+@mistake(
+    "backward",
+    "changes a list or an array that it was given. Both pop and operators such as *= do that.",
+)
 def changes_what_it_is_given(weights, inputs, slopes, delta):
     dW, db = [], []
     for i in reversed(range(len(weights))):
@@ -371,7 +413,8 @@ class updates_a_loop_variable(MLP):
 
 
 @mistake(
-    "MLP", "finds the gradients once and reuses them. After each step the network is somewhere new, and so is downhill."
+    "MLP",
+    "finds the gradients once and reuses them. After each step the network is somewhere new, and so is downhill.",
 )
 class stale_gradients(MLP):
     def fit(self, X, labels, epochs, learning_rate):
@@ -383,7 +426,10 @@ class stale_gradients(MLP):
         return losses
 
 
-@mistake("MLP", "records each loss after the step. The list should start with the loss before any learning.")
+@mistake(
+    "MLP",
+    "records each loss after the step. The list should start with the loss before any learning.",
+)
 class loss_after_the_step(MLP):
     def fit(self, X, labels, epochs, learning_rate):
         losses = []
@@ -405,7 +451,9 @@ class returns_inside_the_loop(MLP):
             return losses
 
 
-@mistake("MLP", "also returns the losses of earlier calls. Each call of fit starts a list of its own.")
+@mistake(
+    "MLP", "also returns the losses of earlier calls. Each call of fit starts a list of its own."
+)
 class keeps_old_losses(MLP):
     def fit(self, X, labels, epochs, learning_rate):
         losses = self.losses = getattr(self, "losses", [])
@@ -431,7 +479,9 @@ class logit_for_class(MLP):
         return forward(self.weights, self.biases, X)[0].max(axis=0)
 
 
-@mistake("MLP", "only ever chooses between classes 0 and 1. The last layer may have any number of units.")
+@mistake(
+    "MLP", "only ever chooses between classes 0 and 1. The last layer may have any number of units."
+)
 class only_two_classes(MLP):
     def predict(self, X):
         logits = forward(self.weights, self.biases, X)[0]

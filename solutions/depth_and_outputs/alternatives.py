@@ -10,7 +10,11 @@ from autograder import alternative
 def from_real_arrays(sizes):
     weights = [np.zeros((n_out, n_in)) for n_in, n_out in zip(sizes, sizes[1:])]
     biases = [np.zeros((len(W), 1)) for W in weights]
-    return [W.shape for W in weights], [b.shape for b in biases], sum(array.size for array in weights + biases)
+    return (
+        [W.shape for W in weights],
+        [b.shape for b in biases],
+        sum(array.size for array in weights + biases),
+    )
 
 
 @alternative("layer_plan")

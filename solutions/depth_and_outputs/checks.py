@@ -33,7 +33,9 @@ def plans(layer_plan, sizes, *parts):
         call = failure.call
         if not isinstance(call.got, (list, tuple)) or len(call.got) != 3:
             raise
-    for label, got, expected in zip(("weight_shapes", "bias_shapes", "count"), call.got, call.expected, strict=True):
+    for label, got, expected in zip(
+        ("weight_shapes", "bias_shapes", "count"), call.got, call.expected, strict=True
+    ):
         if label in parts:
             layer_plan.expect(got, expected, label)
     return call
@@ -114,7 +116,9 @@ def test_collapse_deep(collapse):
 def xor_arrays(xor_network):
     """The four arrays, in the lesson's shapes."""
     given, arrays = xor_network.value(), []
-    assert isinstance(given, dict), "xor_network should be a dictionary, like the one in the lesson."
+    assert isinstance(given, dict), (
+        "xor_network should be a dictionary, like the one in the lesson."
+    )
     for key in ("W1", "b1", "W2", "b2"):
         assert key in given, f"The dictionary has no key {key!r}."
         try:
@@ -123,11 +127,15 @@ def xor_arrays(xor_network):
             raise AssertionError(f"{key} should hold numbers, in rows of equal length.") from None
         assert np.isfinite(arrays[-1]).all(), f"{key} should hold finite numbers."
     W1, b1, W2, b2 = arrays
-    assert W1.ndim == 2 and W1.shape[1] == 2, f"W1 has shape {W1.shape}, but needs a row of 2 weights for each unit."
+    assert W1.ndim == 2 and W1.shape[1] == 2, (
+        f"W1 has shape {W1.shape}, but needs a row of 2 weights for each unit."
+    )
     units = len(W1)
     for key, array, shape in (("b1", b1, (units, 1)), ("W2", W2, (1, units)), ("b2", b2, (1, 1))):
         flat = array.ndim < 2 and array.size == max(shape)
-        assert flat or array.shape == shape, f"{key} has shape {array.shape}, but should have shape {shape}."
+        assert flat or array.shape == shape, (
+            f"{key} has shape {array.shape}, but should have shape {shape}."
+        )
     return W1, b1.ravel(), W2.ravel(), b2.item()
 
 
@@ -192,7 +200,12 @@ def test_silent_batch(silent_shares):
 @public
 def test_silent_at_zero(silent_shares):
     """Counts a unit as silent when its z is exactly 0."""
-    measures(silent_shares, np.array([[0.0, 1.0, 2.0, 3.0, 4.0]]), [np.array([[1.0]])], [np.array([[-1.0]])])
+    measures(
+        silent_shares,
+        np.array([[0.0, 1.0, 2.0, 3.0, 4.0]]),
+        [np.array([[1.0]])],
+        [np.array([[-1.0]])],
+    )
 
 
 @weight(2)
@@ -243,7 +256,9 @@ def test_sigmoid_dtype(sigmoid):
     for dtype in (np.float32, np.float64):
         got = sigmoid(np.array([-1.0, 2.0], dtype=dtype))
         assert isinstance(got, np.ndarray), "The result should be a NumPy array."
-        assert got.dtype == dtype, f"The argument is {dtype.__name__}, but the result is {got.dtype}."
+        assert got.dtype == dtype, (
+            f"The argument is {dtype.__name__}, but the result is {got.dtype}."
+        )
 
 
 @weight(2)
@@ -308,7 +323,11 @@ def test_softmax_extremes(softmax):
     Try a batch with one column far above zero, one far below, and one that reaches both ways.
     """
     z = np.array(
-        [[1e300, -1e300, 900.0, -5000.0, 0.5], [-1e300, -2e299, 900.0, -5001.5, 1.5], [0, -3e299, -9, -6e3, 0]]
+        [
+            [1e300, -1e300, 900.0, -5000.0, 0.5],
+            [-1e300, -2e299, 900.0, -5001.5, 1.5],
+            [0, -3e299, -9, -6e3, 0],
+        ]
     )
     softmax.agrees_on(z).is_stable()
     softmax.agrees_on(np.array([[800, -900], [802, -901]])).is_stable()
@@ -319,9 +338,15 @@ def test_softmax_extremes(softmax):
 
 def drawn(plot_classes, scores, probabilities, names):
     """The one set of axes that holds data."""
-    used = [axes for axes in plot_classes.figure(scores, probabilities, names) if axes.lines or axes.points]
+    used = [
+        axes
+        for axes in plot_classes.figure(scores, probabilities, names)
+        if axes.lines or axes.points
+    ]
     assert used, "The figure has no lines or dots."
-    assert len(used) == 1, f"The curves are spread over {len(used)} sets of axes, but should share one."
+    assert len(used) == 1, (
+        f"The curves are spread over {len(used)} sets of axes, but should share one."
+    )
     return used[0]
 
 
@@ -342,7 +367,9 @@ def has_labels(axes, scores, probabilities, names):
     assert axes.ylabel.strip(), "The y axis has no label."
     assert axes.legend, "There is no legend, or it is empty."
     for name, row in zip(names, probabilities, strict=True):
-        assert any(tidy(name) in tidy(text) for text in axes.legend), f"The legend does not name {name!r}."
+        assert any(tidy(name) in tidy(text) for text in axes.legend), (
+            f"The legend does not name {name!r}."
+        )
         # Curves that look alike cannot be tied to the legend, so only a wrong label fails.
         for series in axes.lines + axes.points:
             named = [other for other in names if tidy(other) in tidy(series.label)]
@@ -372,7 +399,11 @@ def test_plot_other_classes(plot_classes):
 
     Take the scores, the names and the number of classes from the arguments, and draw the rows as they are.
     """
-    given = np.array([1.0, 2.5, 3.0, 7.0]), np.random.RandomState(41).rand(4, 4), ["willow", "birch", "oak", "maple"]
+    given = (
+        np.array([1.0, 2.5, 3.0, 7.0]),
+        np.random.RandomState(41).rand(4, 4),
+        ["willow", "birch", "oak", "maple"],
+    )
     axes = drawn(plot_classes, *given)
     has_curves(axes, *given)
     # A missing label has already been charged by the public check.

@@ -6,7 +6,10 @@ import numpy as np
 from autograder import mistake
 
 
-@mistake("layer_plan", "has each weight matrix the wrong way round. Which of the two sizes gives the number of rows?")
+@mistake(
+    "layer_plan",
+    "has each weight matrix the wrong way round. Which of the two sizes gives the number of rows?",
+)
 def shapes_transposed(sizes):
     pairs = list(zip(sizes, sizes[1:]))
     weight_shapes = pairs
@@ -14,7 +17,9 @@ def shapes_transposed(sizes):
     return weight_shapes, bias_shapes, sum(n_out * n_in + n_out for n_in, n_out in pairs)
 
 
-@mistake("layer_plan", "makes each bias 1-D. Here a bias is a column, so its shape has two numbers.")
+@mistake(
+    "layer_plan", "makes each bias 1-D. Here a bias is a column, so its shape has two numbers."
+)
 def flat_bias_shapes(sizes):
     pairs = list(zip(sizes, sizes[1:]))
     weight_shapes = [(n_out, n_in) for n_in, n_out in pairs]
@@ -22,7 +27,9 @@ def flat_bias_shapes(sizes):
     return weight_shapes, bias_shapes, sum(n_out * n_in + n_out for n_in, n_out in pairs)
 
 
-@mistake("layer_plan", "gives a layer one bias for each input. Biases belong to the layer's own units.")
+@mistake(
+    "layer_plan", "gives a layer one bias for each input. Biases belong to the layer's own units."
+)
 def bias_for_each_input(sizes):
     pairs = list(zip(sizes, sizes[1:]))
     weight_shapes = [(n_out, n_in) for n_in, n_out in pairs]
@@ -73,7 +80,10 @@ def entrywise_product(weights, biases):
     return W, b
 
 
-@mistake("collapse", "simply adds the biases. An early bias still has the later layers' weights to pass through.")
+@mistake(
+    "collapse",
+    "simply adds the biases. An early bias still has the later layers' weights to pass through.",
+)
 def biases_added_up(weights, biases):
     W, b = weights[0], biases[0]
     for V, c in zip(weights[1:], biases[1:]):
@@ -106,7 +116,9 @@ def two_layers_only(weights, biases):
     return weights[1] @ weights[0], weights[1] @ biases[0] + biases[1]
 
 
-@mistake("collapse", "takes layers out of the caller's lists. Read them, and leave them as they were.")
+@mistake(
+    "collapse", "takes layers out of the caller's lists. Read them, and leave them as they were."
+)
 def empties_the_lists(weights, biases):
     W, b = weights.pop(0), biases.pop(0)
     for V, c in zip(weights, biases):
@@ -114,36 +126,50 @@ def empties_the_lists(weights, biases):
     return W, b
 
 
-@mistake("xor_network", "has an array the wrong way round, or of the wrong size. Each unit has a row: see part 1.")
+@mistake(
+    "xor_network",
+    "has an array the wrong way round, or of the wrong size. Each unit has a row: see part 1.",
+)
 def xor_shapes_do_not_fit():
     xor_network = {"W1": [[2, 0], [0, 2]], "b1": [[0], [0]], "W2": [[1], [1]], "b2": [[0]]}
 
 
-@mistake("xor_network", "has a hidden unit that never wakes up, and so cannot help. Look at its weights and its bias.")
+@mistake(
+    "xor_network",
+    "has a hidden unit that never wakes up, and so cannot help. Look at its weights and its bias.",
+)
 def unit_never_wakes():
     xor_network = {"W1": [[1, 0], [0, 1]], "b1": [[0], [-1]], "W2": [[1, 1]], "b2": [[0]]}
 
 
 @mistake(
-    "xor_network", "never lets ReLU cut anything off, so its layers collapse into one. What would make a z negative?"
+    "xor_network",
+    "never lets ReLU cut anything off, so its layers collapse into one. What would make a z negative?",
 )
 def relu_never_bends():
     xor_network = {"W1": [[1, 0], [0, 1]], "b1": [[0], [0]], "W2": [[1, -1]], "b2": [[0]]}
 
 
 @mistake(
-    "xor_network", "also says yes when both inputs are 1. What could pull the output back down for that input alone?"
+    "xor_network",
+    "also says yes when both inputs are 1. What could pull the output back down for that input alone?",
 )
 def inclusive_or():
     xor_network = {"W1": [[1, 1], [1, 1]], "b1": [[0], [-1]], "W2": [[1, 1]], "b2": [[0]]}
 
 
-@mistake("xor_network", "has yes and no the wrong way round. It should say yes when the two inputs differ.")
+@mistake(
+    "xor_network",
+    "has yes and no the wrong way round. It should say yes when the two inputs differ.",
+)
 def yes_and_no_swapped():
     xor_network = {"W1": [[1, -1], [-1, 1]], "b1": [[0], [0]], "W2": [[-1, -1]], "b2": [[1]]}
 
 
-@mistake("xor_network", "says no to every input. A yes needs an output above 0.5, and 0.5 itself is not enough.")
+@mistake(
+    "xor_network",
+    "says no to every input. A yes needs an output above 0.5, and 0.5 itself is not enough.",
+)
 def never_says_yes():
     xor_network = {"W1": [[1, -1], [-1, 1]], "b1": [[0], [0]], "W2": [[0.5, 0.5]], "b2": [[0]]}
 
@@ -168,7 +194,10 @@ def percentages(x, weights, biases):
     return shares
 
 
-@mistake("silent_shares", "divides by the number of units. How many outputs does a layer give for a whole batch?")
+@mistake(
+    "silent_shares",
+    "divides by the number of units. How many outputs does a layer give for a whole batch?",
+)
 def divides_by_the_units(x, weights, biases):
     a, shares = x, []
     for W, b in zip(weights, biases):
@@ -178,7 +207,9 @@ def divides_by_the_units(x, weights, biases):
     return shares
 
 
-@mistake("silent_shares", "counts only a negative z as silent. What does ReLU give when z is exactly 0?")
+@mistake(
+    "silent_shares", "counts only a negative z as silent. What does ReLU give when z is exactly 0?"
+)
 def zero_is_not_silent(x, weights, biases):
     a, shares = x, []
     for W, b in zip(weights, biases):
@@ -208,7 +239,10 @@ def forgets_the_biases(x, weights, biases):
     return shares
 
 
-@mistake("silent_shares", "counts only the units that are silent for every example. Each single output counts.")
+@mistake(
+    "silent_shares",
+    "counts only the units that are silent for every example. Each single output counts.",
+)
 def always_silent_units(x, weights, biases):
     a, shares = x, []
     for W, b in zip(weights, biases):
@@ -228,7 +262,10 @@ def skips_the_last_layer(x, weights, biases):
     return shares
 
 
-@mistake("silent_shares", "treats tiny outputs as silent. ReLU's zeros are exact, so no tolerance is needed.")
+@mistake(
+    "silent_shares",
+    "treats tiny outputs as silent. ReLU's zeros are exact, so no tolerance is needed.",
+)
 def nearly_zero_is_silent(x, weights, biases):
     a, shares = x, []
     for W, b in zip(weights, biases):
@@ -238,39 +275,58 @@ def nearly_zero_is_silent(x, weights, biases):
     return shares
 
 
-@mistake("sigmoid", "is safe in float64, but still overflows in float32. At what power does float32 run out?")
+@mistake(
+    "sigmoid",
+    "is safe in float64, but still overflows in float32. At what power does float32 run out?",
+)
 def safe_only_in_float64(z):
     return 1 / (1 + np.exp(-np.clip(z, -500, 500)))
 
 
-@mistake("sigmoid", "lets very negative inputs reach the exponential, where they overflow. Rein them in first.")
+@mistake(
+    "sigmoid",
+    "lets very negative inputs reach the exponential, where they overflow. Rein them in first.",
+)
 def no_overflow_guard(z):
     return 1 / (1 + np.exp(-z))
 
 
-@mistake("sigmoid", "counts on np.where to skip the dangerous branch. Both branches are computed before it chooses.")
+@mistake(
+    "sigmoid",
+    "counts on np.where to skip the dangerous branch. Both branches are computed before it chooses.",
+)
 def where_computes_both(z):
     return np.where(z >= 0, 1 / (1 + np.exp(-z)), np.exp(z) / (1 + np.exp(z)))
 
 
-@mistake("sigmoid", "turns float32 into float64. Whatever you work in, the result must have the argument's dtype.")
+@mistake(
+    "sigmoid",
+    "turns float32 into float64. Whatever you work in, the result must have the argument's dtype.",
+)
 def widens_to_float64(z):
     return 1 / (1 + np.exp(-np.clip(z.astype(float), -500, 500)))
 
 
-@mistake("sigmoid", "turns everything into float32. A float64 argument must keep its dtype, and its digits.")
+@mistake(
+    "sigmoid",
+    "turns everything into float32. A float64 argument must keep its dtype, and its digits.",
+)
 def narrows_to_float32(z):
     return 1 / (1 + np.exp(-np.clip(z, -80, 80).astype(np.float32)))
 
 
 @mistake(
-    "sigmoid", "flattens the curve where it is still moving. If you clip, clip the input, far out on the flat part."
+    "sigmoid",
+    "flattens the curve where it is still moving. If you clip, clip the input, far out on the flat part.",
 )
 def clip_too_tight(z):
     return 1 / (1 + np.exp(-np.clip(z, -20, 20)))
 
 
-@mistake("sigmoid", "has the curve back to front: it falls where it should rise. Check the sign in the exponent.")
+@mistake(
+    "sigmoid",
+    "has the curve back to front: it falls where it should rise. Check the sign in the exponent.",
+)
 def lost_minus_sign(z):
     return 1 / (1 + np.exp(np.clip(z, -80, 80)))
 
@@ -284,7 +340,10 @@ def no_shift(z):
     return powers / powers.sum(axis=0)
 
 
-@mistake("softmax", "shifts the whole batch by one number. A column far below the others then underflows to 0 / 0.")
+@mistake(
+    "softmax",
+    "shifts the whole batch by one number. A column far below the others then underflows to 0 / 0.",
+)
 def one_shift_for_the_batch(z):
     powers = np.exp(z - z.max())
     return powers / powers.sum(axis=0)
@@ -296,7 +355,10 @@ def one_sum_for_the_batch(z):
     return powers / powers.sum()
 
 
-@mistake("softmax", "makes each row add up to 1. An example is a column, so which axis runs over its classes?")
+@mistake(
+    "softmax",
+    "makes each row add up to 1. An example is a column, so which axis runs over its classes?",
+)
 def along_the_rows(z):
     powers = np.exp(z - z.max(axis=1, keepdims=True))
     return powers / powers.sum(axis=1, keepdims=True)
@@ -312,26 +374,36 @@ def rows_without_keepdims(z):
     return powers / powers.sum(axis=1)
 
 
-@mistake("softmax", "shifts by a number that can leave some scores far above 0. Which choice leaves none above it?")
+@mistake(
+    "softmax",
+    "shifts by a number that can leave some scores far above 0. Which choice leaves none above it?",
+)
 def shifts_by_the_mean(z):
     powers = np.exp(z - z.mean(axis=0))
     return powers / powers.sum(axis=0)
 
 
-@mistake("softmax", "clips the scores, which turns different large scores into a tie. Keep their differences.")
+@mistake(
+    "softmax",
+    "clips the scores, which turns different large scores into a tie. Keep their differences.",
+)
 def clips_the_scores(z):
     powers = np.exp(np.clip(z, -500, 500))
     return powers / powers.sum(axis=0)
 
 
-@mistake("softmax", "clips the probabilities, so the smallest ones come out too large. Leave them as they are.")
+@mistake(
+    "softmax",
+    "clips the probabilities, so the smallest ones come out too large. Leave them as they are.",
+)
 def clips_the_probabilities(z):
     powers = np.exp(z - z.max(axis=0))
     return np.clip(powers / powers.sum(axis=0), 1e-7, 1 - 1e-7)
 
 
 @mistake(
-    "softmax", "stores its results in an array of the input's type. For integer scores, every fraction is cut off."
+    "softmax",
+    "stores its results in an array of the input's type. For integer scores, every fraction is cut off.",
 )
 def integer_buffer(z):
     result = np.zeros_like(z)
@@ -347,7 +419,10 @@ def shifts_in_place(z):
     return np.exp(z) / np.exp(z).sum(axis=0)
 
 
-@mistake("plot_classes", "starts a new set of axes for each class. The curves are easier to compare on one.")
+@mistake(
+    "plot_classes",
+    "starts a new set of axes for each class. The curves are easier to compare on one.",
+)
 def separate_axes(scores, probabilities, names):
     for row, name in zip(probabilities, names):
         plt.figure()
@@ -357,7 +432,10 @@ def separate_axes(scores, probabilities, names):
     plt.legend()
 
 
-@mistake("plot_classes", "leaves out the scores, so Matplotlib numbers the points 0, 1, 2 and so on along the x axis.")
+@mistake(
+    "plot_classes",
+    "leaves out the scores, so Matplotlib numbers the points 0, 1, 2 and so on along the x axis.",
+)
 def no_x_values(scores, probabilities, names):
     for row, name in zip(probabilities, names):
         plt.plot(row, label=name)
@@ -375,7 +453,10 @@ def axes_swapped(scores, probabilities, names):
     plt.legend()
 
 
-@mistake("plot_classes", "draws some classes but not all. How many times does your loop run, and what is inside it?")
+@mistake(
+    "plot_classes",
+    "draws some classes but not all. How many times does your loop run, and what is inside it?",
+)
 def class_left_out(scores, probabilities, names):
     for row, name in zip(probabilities[1:], names[1:]):
         plt.plot(scores, row, label=name)
@@ -384,14 +465,20 @@ def class_left_out(scores, probabilities, names):
     plt.legend()
 
 
-@mistake("plot_classes", "leaves an axis without a label. A reader needs to know what each direction measures.")
+@mistake(
+    "plot_classes",
+    "leaves an axis without a label. A reader needs to know what each direction measures.",
+)
 def unlabelled_axis(scores, probabilities, names):
     for row, name in zip(probabilities, names):
         plt.plot(scores, row, label=name)
     plt.legend()
 
 
-@mistake("plot_classes", "shows no legend. Labels appear only if you ask for a legend after the curves are drawn.")
+@mistake(
+    "plot_classes",
+    "shows no legend. Labels appear only if you ask for a legend after the curves are drawn.",
+)
 def no_legend(scores, probabilities, names):
     for row, name in zip(probabilities, names):
         plt.plot(scores, row, label=name)
@@ -399,7 +486,10 @@ def no_legend(scores, probabilities, names):
     plt.ylabel("probability")
 
 
-@mistake("plot_classes", "does not give each curve its own name. Take the names from the argument, one for each row.")
+@mistake(
+    "plot_classes",
+    "does not give each curve its own name. Take the names from the argument, one for each row.",
+)
 def wrong_names(scores, probabilities, names):
     for row, name in zip(probabilities, sorted(names)):
         plt.plot(scores, row, label=name)
@@ -408,7 +498,10 @@ def wrong_names(scores, probabilities, names):
     plt.legend()
 
 
-@mistake("output_choices", "leaves out a task, or uses a word that is not one of the three. Run the spelling cell.")
+@mistake(
+    "output_choices",
+    "leaves out a task, or uses a word that is not one of the three. Run the spelling cell.",
+)
 def unreadable_choice():
     output_choices = {
         "digit": "softmax",
@@ -420,7 +513,10 @@ def unreadable_choice():
     }
 
 
-@mistake("output_choices", "squeezes a quantity into the range from 0 to 1. Is every answer a probability?")
+@mistake(
+    "output_choices",
+    "squeezes a quantity into the range from 0 to 1. Is every answer a probability?",
+)
 def squeezes_a_quantity():
     output_choices = {
         "digit": "softmax",
@@ -432,7 +528,10 @@ def squeezes_a_quantity():
     }
 
 
-@mistake("output_choices", "leaves raw scores where probabilities are wanted. A score can be any number at all.")
+@mistake(
+    "output_choices",
+    "leaves raw scores where probabilities are wanted. A score can be any number at all.",
+)
 def raw_scores():
     output_choices = {
         "digit": "softmax",
@@ -444,7 +543,10 @@ def raw_scores():
     }
 
 
-@mistake("output_choices", "makes outputs add up to 1 where they need not. Is exactly one of the units always right?")
+@mistake(
+    "output_choices",
+    "makes outputs add up to 1 where they need not. Is exactly one of the units always right?",
+)
 def needless_rivals():
     output_choices = {
         "digit": "softmax",
@@ -456,7 +558,10 @@ def needless_rivals():
     }
 
 
-@mistake("output_choices", "treats rival answers as separate questions. Can two of them be right at once?")
+@mistake(
+    "output_choices",
+    "treats rival answers as separate questions. Can two of them be right at once?",
+)
 def rivals_kept_apart():
     output_choices = {
         "digit": "sigmoid",

@@ -121,7 +121,9 @@ def recursive(x, weights, biases, hidden_activation=relu, output_activation=sigm
     z = weights[0] @ x + biases[0]
     if len(weights) == 1:
         return (x, output_activation(z)), (z,)
-    later_a, later_z = recursive(hidden_activation(z), weights[1:], biases[1:], hidden_activation, output_activation)
+    later_a, later_z = recursive(
+        hidden_activation(z), weights[1:], biases[1:], hidden_activation, output_activation
+    )
     return (x, *later_a), (z, *later_z)
 
 
@@ -136,7 +138,9 @@ def bias_as_a_column(x, weights, biases, hidden_activation=relu, output_activati
 
 
 @alternative("forward_pass")
-def rows_inside(x, weights, biases, hidden_activation=relu, output_activation=sigmoid, verbose=True):
+def rows_inside(
+    x, weights, biases, hidden_activation=relu, output_activation=sigmoid, verbose=True
+):
     rows = np.atleast_2d(x.T)
     A, Z = [rows.T], []
     for W, b in zip(weights, biases):

@@ -37,16 +37,27 @@ def traces(forward_pass, x, weights, biases):
 
 
 def traces_by_default(forward_pass, relu, sigmoid, x, weights, biases):
-    """Right with its default activations, unless those are the student's own and have already lost marks."""
-    broken = " and ".join(name for name, own in (("relu", relu), ("sigmoid", sigmoid)) if own.failed)
-    if broken and forward_pass.defaults() == {"hidden_activation": "relu", "output_activation": "sigmoid"}:
+    """Right with its default activations, unless the fault lies in the student's own two."""
+    own = {"hidden_activation": "relu", "output_activation": "sigmoid"}
+    broken = " and ".join(name for name, f in (("relu", relu), ("sigmoid", sigmoid)) if f.failed)
+    if broken and forward_pass.defaults() == own:
         forward_pass.agrees_on(x, weights, biases, **NEUTRAL)
         forward_pass.remark(
-            f"The trace was checked with NumPy's functions in place of your {broken}, so that costs nothing here. "
-            f"If the trace in your notebook looks wrong, that is only because of {broken}."
+            f"The trace was checked with NumPy's functions in place of your {broken}, so that "
+            "costs nothing here. If the trace in your notebook looks wrong, that is only because "
+            f"of {broken}."
         )
-    else:
+        return
+    try:
         forward_pass.agrees_on(x, weights, biases)
+    except Failure as by_default:
+        # An activation may have a fault that its own checks have not charged for.
+        if forward_pass.defaults() != own:
+            raise
+        try:
+            forward_pass.agrees_on(x, weights, biases, **NEUTRAL)
+        except Failure:
+            raise by_default from None
 
 
 # ---- relu

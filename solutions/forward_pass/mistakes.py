@@ -35,7 +35,10 @@ def max_along_an_axis(z):
     return np.max(z, 0)
 
 
-@mistake("relu", "writes its zeros into the caller's array. Giving an array a second name does not copy it.")
+@mistake(
+    "relu",
+    "writes its zeros into the caller's array. Giving an array a second name does not copy it.",
+)
 def relu_in_place(z):
     z[z < 0] = 0
     return z
@@ -60,7 +63,10 @@ def relu_flattens(z):
     return np.array([max(0.0, entry) for entry in z.flatten()])
 
 
-@mistake("relu", "loops over rows and columns, and so works only for 2-D arrays. Can you do without the loops?")
+@mistake(
+    "relu",
+    "loops over rows and columns, and so works only for 2-D arrays. Can you do without the loops?",
+)
 def assumes_two_dimensions(z):
     result = np.zeros(z.shape)
     for i in range(z.shape[0]):
@@ -78,7 +84,11 @@ def assumes_one_dimension(z):
     return np.array([entry if entry > 0 else 0.0 for entry in z])
 
 
-@mistake("relu", "works on a variable from elsewhere in the notebook. Use only what is passed in.", cell=True)
+@mistake(
+    "relu",
+    "works on a variable from elsewhere in the notebook. Use only what is passed in.",
+    cell=True,
+)
 def reads_a_global():
     example = np.array([-1.0, 2.0])
 
@@ -93,7 +103,11 @@ def lost_precision(z):
     return result
 
 
-@mistake("relu", "has a slightly different name. The grader looks for the exact one, letter case included.", cell=True)
+@mistake(
+    "relu",
+    "has a slightly different name. The grader looks for the exact one, letter case included.",
+    cell=True,
+)
 def misspelt_name():
     def ReLU(z):
         return np.maximum(0, z)
@@ -109,7 +123,10 @@ def relu_has_a_ceiling(z):
     return np.clip(z, 0, 1)
 
 
-@mistake("relu", "keeps the negative entries and removes the positive ones. It should be the other way round.")
+@mistake(
+    "relu",
+    "keeps the negative entries and removes the positive ones. It should be the other way round.",
+)
 def relu_keeps_negatives(z):
     return np.minimum(0, z)
 
@@ -119,24 +136,33 @@ def absolute_value(z):
     return np.abs(z)
 
 
-@mistake("relu", "answers whether each entry is positive. That is ReLU's slope; ReLU itself keeps the positive values.")
+@mistake(
+    "relu",
+    "answers whether each entry is positive. That is ReLU's slope; ReLU itself keeps the positive values.",
+)
 def step_function(z):
     return (z > 0).astype(float)
 
 
-@mistake("relu", "lets a fraction of each negative entry through, as a leaky ReLU does. Here they become exactly 0.")
+@mistake(
+    "relu",
+    "lets a fraction of each negative entry through, as a leaky ReLU does. Here they become exactly 0.",
+)
 def leaky_relu(z):
     return np.where(z > 0, z, 0.01 * z)
 
 
 @mistake(
-    "relu", "selects the positive entries and drops the others. Each negative entry should stay in its place, as a 0."
+    "relu",
+    "selects the positive entries and drops the others. Each negative entry should stay in its place, as a 0.",
 )
 def drops_entries(z):
     return z[z > 0]
 
 
-@mistake("relu", "returns z as it came. If you computed a new array, is that the one that you return?")
+@mistake(
+    "relu", "returns z as it came. If you computed a new array, is that the one that you return?"
+)
 def relu_does_nothing(z):
     np.maximum(0, z)
     return z
@@ -152,14 +178,16 @@ def no_overflow_guard(z):
 
 
 @mistake(
-    "sigmoid", "divides 1 by 1 and then adds the exponential. Division comes before addition, so check your brackets."
+    "sigmoid",
+    "divides 1 by 1 and then adds the exponential. Division comes before addition, so check your brackets.",
 )
 def missing_brackets(z):
     return 1 / 1 + np.exp(-np.clip(z, -500, 500))
 
 
 @mistake(
-    "sigmoid", "uses the math module, whose functions take one number at a time. NumPy has versions for whole arrays."
+    "sigmoid",
+    "uses the math module, whose functions take one number at a time. NumPy has versions for whole arrays.",
 )
 def math_exp(z):
     return 1 / (1 + math.exp(-np.clip(z, -500, 500)))
@@ -196,12 +224,17 @@ def integer_buffer(z):
     return result
 
 
-@mistake("sigmoid", "clips where the curve is still moving. Choose a bound far out on the flat part.")
+@mistake(
+    "sigmoid", "clips where the curve is still moving. Choose a bound far out on the flat part."
+)
 def clip_too_tight(z):
     return 1 / (1 + np.exp(-np.clip(z, -20, 20)))
 
 
-@mistake("sigmoid", "clips, but at a bound where the exponential still overflows. At what power does float64 run out?")
+@mistake(
+    "sigmoid",
+    "clips, but at a bound where the exponential still overflows. At what power does float64 run out?",
+)
 def clip_too_wide(z):
     return 1 / (1 + np.exp(-np.clip(z, -1000, 1000)))
 
@@ -215,12 +248,18 @@ def clips_the_output(z):
     return np.clip(1 / (1 + np.exp(-z)), 1e-7, 1 - 1e-7)
 
 
-@mistake("sigmoid", "has the curve back to front: it falls where it should rise. Check the sign in the exponent.")
+@mistake(
+    "sigmoid",
+    "has the curve back to front: it falls where it should rise. Check the sign in the exponent.",
+)
 def lost_minus_sign(z):
     return 1 / (1 + np.exp(np.clip(z, -500, 500)))
 
 
-@mistake("sigmoid", "returns something extra beside the result, such as a cache. Here only the array is wanted.")
+@mistake(
+    "sigmoid",
+    "returns something extra beside the result, such as a cache. Here only the array is wanted.",
+)
 def returns_a_cache(z):
     return 1 / (1 + np.exp(-np.clip(z, -500, 500))), z
 
@@ -240,7 +279,10 @@ def infinity_over_infinity(z):
     return np.exp(z) / (1 + np.exp(z))
 
 
-@mistake("sigmoid", "subtracts in the denominator, which makes it 0 at z = 0. Compare it with the formula.")
+@mistake(
+    "sigmoid",
+    "subtracts in the denominator, which makes it 0 at z = 0. Compare it with the formula.",
+)
 def minus_in_the_denominator(z):
     return 1 / (1 - np.exp(-np.clip(z, -500, 500)))
 
@@ -251,7 +293,8 @@ def tanh_instead(z):
 
 
 @mistake(
-    "sigmoid", "works with the size of z and forgets its sign, so negative inputs get the answer of positive ones."
+    "sigmoid",
+    "works with the size of z and forgets its sign, so negative inputs get the answer of positive ones.",
 )
 def loses_the_sign(z):
     return 1 / (1 + np.exp(-np.abs(z)))
@@ -300,7 +343,10 @@ def stores_the_flat_input(x, weights, biases, hidden_activation=relu, output_act
     return A, Z
 
 
-@mistake("forward_pass", "turns every x into one long column, even a batch. Only a 1-D x needs reshaping.")
+@mistake(
+    "forward_pass",
+    "turns every x into one long column, even a batch. Only a 1-D x needs reshaping.",
+)
 def flattens_the_batch(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(-1, 1)
     A, Z = [a], []
@@ -325,7 +371,8 @@ def input_becomes_a_row(x, weights, biases, hidden_activation=relu, output_activ
 
 
 @mistake(
-    "forward_pass", "transposes the weights. Each matrix already has a row for each unit: compare the shapes in part 1."
+    "forward_pass",
+    "transposes the weights. Each matrix already has a row for each unit: compare the shapes in part 1.",
 )
 def transposed_weights(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
@@ -366,7 +413,10 @@ def entrywise_product(x, weights, biases, hidden_activation=relu, output_activat
     return A, Z
 
 
-@mistake("forward_pass", "gives every layer the original input. Each layer should get the previous layer's activation.")
+@mistake(
+    "forward_pass",
+    "gives every layer the original input. Each layer should get the previous layer's activation.",
+)
 def feeds_x_to_every_layer(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
@@ -390,7 +440,10 @@ def feeds_z_forward(x, weights, biases, hidden_activation=relu, output_activatio
     return A, Z
 
 
-@mistake("forward_pass", "gives a layer the activation from two layers back. Check the index, and when you update it.")
+@mistake(
+    "forward_pass",
+    "gives a layer the activation from two layers back. Check the index, and when you update it.",
+)
 def stale_activation(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
@@ -402,7 +455,10 @@ def stale_activation(x, weights, biases, hidden_activation=relu, output_activati
     return A, Z
 
 
-@mistake("forward_pass", "never adds the biases. The lesson's trace hides this, because its biases are all zero.")
+@mistake(
+    "forward_pass",
+    "never adds the biases. The lesson's trace hides this, because its biases are all zero.",
+)
 def no_bias(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
@@ -481,7 +537,9 @@ def bias_as_a_row(x, weights, biases, hidden_activation=relu, output_activation=
     "forward_pass",
     "gives the last layer the hidden activation too. What index does the last layer have, counting from 0?",
 )
-def hidden_activation_on_output(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
+def hidden_activation_on_output(
+    x, weights, biases, hidden_activation=relu, output_activation=sigmoid
+):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
     for i, (W, b) in enumerate(zip(weights, biases)):
@@ -493,7 +551,9 @@ def hidden_activation_on_output(x, weights, biases, hidden_activation=relu, outp
 
 
 @mistake("forward_pass", "gives every layer the output activation. Only the last should get it.")
-def output_activation_everywhere(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
+def output_activation_everywhere(
+    x, weights, biases, hidden_activation=relu, output_activation=sigmoid
+):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
     for i, (W, b) in enumerate(zip(weights, biases)):
@@ -516,13 +576,22 @@ def activations_swapped(x, weights, biases, hidden_activation=relu, output_activ
     return A, Z
 
 
-@mistake("forward_pass", "applies the hidden activation to the last layer, and then the output activation as well.")
-def both_activations_on_output(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
+@mistake(
+    "forward_pass",
+    "applies the hidden activation to the last layer, and then the output activation as well.",
+)
+def both_activations_on_output(
+    x, weights, biases, hidden_activation=relu, output_activation=sigmoid
+):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
     for i, (W, b) in enumerate(zip(weights, biases)):
         z = W @ a + b
-        a = output_activation(hidden_activation(z)) if i == len(weights) - 1 else hidden_activation(z)
+        a = (
+            output_activation(hidden_activation(z))
+            if i == len(weights) - 1
+            else hidden_activation(z)
+        )
         Z.append(z)
         A.append(a)
     return A, Z
@@ -552,8 +621,13 @@ def no_hidden_activation(x, weights, biases, hidden_activation=relu, output_acti
     return A, Z
 
 
-@mistake("forward_pass", "calls relu or sigmoid by name. Call the functions that are passed in, which may be others.")
-def ignores_given_activations(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
+@mistake(
+    "forward_pass",
+    "calls relu or sigmoid by name. Call the functions that are passed in, which may be others.",
+)
+def ignores_given_activations(
+    x, weights, biases, hidden_activation=relu, output_activation=sigmoid
+):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
     for i, (W, b) in enumerate(zip(weights, biases)):
@@ -587,7 +661,9 @@ def global_network():
         A, Z = [x.reshape(len(x), -1)], []
         for i in range(len(weights)):
             Z.append(weights[i] @ A[-1] + biases[i])
-            A.append(output_activation(Z[-1]) if i == len(weights) - 1 else hidden_activation(Z[-1]))
+            A.append(
+                output_activation(Z[-1]) if i == len(weights) - 1 else hidden_activation(Z[-1])
+            )
         return A, Z
 
 
@@ -666,7 +742,10 @@ def input_left_out(x, weights, biases, hidden_activation=relu, output_activation
     return A, Z
 
 
-@mistake("forward_pass", "stores each activation as the pre-activation too. Keep z as it was before the activation.")
+@mistake(
+    "forward_pass",
+    "stores each activation as the pre-activation too. Keep z as it was before the activation.",
+)
 def stores_a_as_z(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
     A, Z = [a], []
@@ -678,7 +757,10 @@ def stores_a_as_z(x, weights, biases, hidden_activation=relu, output_activation=
     return A, Z
 
 
-@mistake("forward_pass", "reshapes the caller's own x. Make a reshaped array, and leave the original alone.")
+@mistake(
+    "forward_pass",
+    "reshapes the caller's own x. Make a reshaped array, and leave the original alone.",
+)
 def reshapes_the_callers_x(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     if x.ndim == 1:
         x.resize((len(x), 1), refcheck=False)
@@ -697,7 +779,9 @@ def reshapes_the_callers_x(x, weights, biases, hidden_activation=relu, output_ac
     "keeps its lists from one call to the next. A list made outside the function, or as a default "
     "value, is made only once.",
 )
-def remembers_earlier_calls(x, weights, biases, hidden_activation=relu, output_activation=sigmoid, A=[], Z=[]):
+def remembers_earlier_calls(
+    x, weights, biases, hidden_activation=relu, output_activation=sigmoid, A=[], Z=[]
+):
     a = x.reshape(len(x), -1)
     A.append(a)
     for i, (W, b) in enumerate(zip(weights, biases)):
