@@ -1,4 +1,4 @@
-"""The words that authors mark their code with. Each leaves the code as it is, so the files stay plain Python."""
+"""The words that authors mark their code with. None changes it, so the files stay plain Python."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -17,17 +17,17 @@ def _tag(function: T, **tags: Any) -> T:
 
 
 def exercise(points: float, returns: Sequence[str] = ()) -> Callable[[T], T]:
-    """In lesson.py: students write this. `returns` names the parts of a returned tuple, for feedback."""
+    """In lesson.py: students write this. `returns` names a returned tuple's parts, for feedback."""
     return _unchanged
 
 
 def answer(value: T, points: float) -> T:
-    """In lesson.py, as `name = answer(value, points=...)`: students give this variable its value."""
+    """In lesson.py, as `name = answer(value, points=...)`: students give this variable a value."""
     return value
 
 
 def solution() -> AbstractContextManager[None]:
-    """In an exercise, as `with solution():`. Students write this block, and keep the rest as starter code."""
+    """In an exercise, as `with solution():`. Students write this block, and keep the rest."""
     return nullcontext()
 
 
@@ -41,7 +41,7 @@ def written(name: str, points: float, answer: str) -> None:
 
 
 def ready(*exercises: str) -> bool:
-    """In lesson.py: guards a cell that needs these exercises, so that an untouched notebook still runs."""
+    """In lesson.py: guards a cell that needs these exercises, so an untouched notebook runs."""
     return True
 
 
@@ -56,7 +56,7 @@ def weight(share: float) -> Callable[[T], T]:
 
 
 def mistake(exercise: str, hint: str, cell: bool = False) -> Callable[[T], T]:
-    """In mistakes.py: a wrong answer. With `cell`, the function's body is the student's whole cell."""
+    """In mistakes.py: a wrong answer. With `cell`, its body is the student's whole cell."""
     return _unchanged
 
 
@@ -66,7 +66,10 @@ def alternative(exercise: str, cell: bool = False) -> Callable[[T], T]:
 
 
 def rule(exercises: str, hint: str) -> Callable[[T], T]:
-    """In rules.py: names a family of mistakes from a failed call. Return True, a detail to show, or None."""
+    """In rules.py: names a family of mistakes from a failed call.
+
+    Return True, a detail to show, or None.
+    """
     return lambda function: _tag(function, rule_for=exercises.split(), hint=hint)
 
 

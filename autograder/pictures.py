@@ -1,4 +1,4 @@
-"""Pictures as plain data: quick to make for a whole class, and drawn as SVG or PNG only where they are shown."""
+"""Pictures as plain data: quick to make for a class, and drawn as SVG or PNG only when shown."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -42,18 +42,16 @@ class Picture:
 
 
 def curves(x: Any, got: Any, expected: Any) -> Picture | None:
-    """The student's curve over the expected one, on a log scale if only that shows the gap. None if neither does."""
+    """The student's curve over the expected one, on a log scale if only that shows the gap.
+
+    None if neither scale does.
+    """
     with np.errstate(all="ignore"):
         got = np.real(got).astype(float)
-        for scale, heights in (
-            ("{:.3g}", (got, expected)),
-            ("1e{:.0f}", (np.log10(got), np.log10(expected))),
-        ):
-            if (
-                np.isfinite(heights[1]).all()
-                and (abs(heights[0] - heights[1]) > 0.04 * np.ptp(heights[1])).any()
-            ):
-                return _plot(x, *heights, scale)
+        scales = ("{:.3g}", got, expected), ("1e{:.0f}", np.log10(got), np.log10(expected))
+        for scale, theirs, ours in scales:
+            if np.isfinite(ours).all() and (abs(theirs - ours) > 0.04 * np.ptp(ours)).any():
+                return _plot(x, theirs, ours, scale)
     return None
 
 
@@ -61,16 +59,16 @@ def _plot(x: Any, got: Any, expected: Any, scale: str) -> Picture:
     reach = np.ptp(expected) or 1
     drawn = ~np.isnan(got)
     unclipped, got = got, got.clip(expected.min() - reach, expected.max() + reach)
-    if (
-        in_view := got == unclipped
-    ).any():  # the curve leaves the picture, and must not seem to level off there
+    in_view = got == unclipped
+    if in_view.any():  # the curve leaves the picture, and must not seem to level off there
         drawn &= np.convolve(in_view, [1, 1, 1])[1:-1] > 0
     low, high = min(expected.min(), got[drawn].min()), max(expected.max(), got[drawn].max())
     left, right, top, bottom = 56, WIDTH - 20, 36, HEIGHT - 34
     across = np.interp(x, (x.min(), x.max()), (left, right))
     apart = x[~(abs(got - expected) <= 0.02 * reach)]
+    on_scale = "" if scale == "{:.3g}" else ", on a log scale"
     picture = Picture(
-        f"Your curve (solid) over the expected one (dashed){'' if scale == '{:.3g}' else ', on a log scale'}. "
+        f"Your curve (solid) over the expected one (dashed){on_scale}. "
         f"The gap shows at inputs from {apart.min():.3g} to {apart.max():.3g}."
     )
     picture.line([(left, top), (left, bottom + 6), (right, bottom + 6)], FAINT)
@@ -87,9 +85,8 @@ def _plot(x: Any, got: Any, expected: Any, scale: str) -> Picture:
         ("yours", got, drawn, WRONG, 230),
     ):
         heights = np.interp(values[shown], (low, high), (bottom, top))
-        picture.line(
-            zip(across[shown].tolist(), heights.tolist(), strict=True), color, 2.5, color == RIGHT
-        )
+        points = zip(across[shown].tolist(), heights.tolist(), strict=True)
+        picture.line(points, color, 2.5, color == RIGHT)
         picture.line([(key, 15), (key + 28, 15)], color, 2.5, color == RIGHT)
         picture.text(key + 62, 15, name, color)
     return picture

@@ -1,4 +1,4 @@
-"""Reads mistakes.py and alternatives.py, turning each entry into the cell that a student would write."""
+"""Reads mistakes.py and alternatives.py, turning each entry into a student's cell."""
 
 import ast
 import copy
@@ -55,17 +55,10 @@ def read_answers(lesson: Lesson, marker: Callable[..., object]) -> list[Answer]:
             if node.name in answers:
                 raise AuthorError(path, node.lineno, f"the name {node.name} is used twice")
             whole = options["cell"] or lesson.exercises[exercise].kind == "variable"
-            write = partial(
-                _as_cell,
-                node,
-                found,
-                exercise,
-                whole,
-                helpers + _reference_if_extended(lesson, node, exercise),
-            )
-            answers[node.name] = Answer(
-                node.name, exercise, options.get("hint", ""), path, found.lineno, write
-            )
+            available = helpers + _reference_if_extended(lesson, node, exercise)
+            write = partial(_as_cell, node, found, exercise, whole, available)
+            hint = options.get("hint", "")
+            answers[node.name] = Answer(node.name, exercise, hint, path, found.lineno, write)
     return list(answers.values())
 
 

@@ -1,4 +1,4 @@
-"""Parts an exercise's source into what students keep and what they write. By default they write the whole body."""
+"""Parts an exercise into what students keep and what they write: by default, the whole body."""
 
 import ast
 import textwrap
@@ -34,7 +34,7 @@ class Stub:
         )
 
     def with_marks(self, begin: str, end: str) -> str:
-        """The solution with another tool's marks around each blank. Helpers go inside, where they are hidden too."""
+        """The solution with another tool's marks around each blank, which hide the helpers too."""
         lines = [f"{self.exercise.name} = ..."] if self.exercise.kind == "variable" else []
         for text, indent in self.parts:
             if indent is None:
@@ -56,30 +56,20 @@ def read_exercise(source: str, tree: ast.Module, path: Path, line: int) -> Stub 
     lines = source.split("\n")
     if isinstance(node, Definition):
         options = marker_arguments(marker, markers.exercise, path, line)
-        if any(
-            part.body[0].lineno == part.lineno
-            for part in (node, *node.body)
-            if isinstance(part, Definition)
-        ):
+        definitions = [part for part in (node, *node.body) if isinstance(part, Definition)]
+        if any(part.body[0].lineno == part.lineno for part in definitions):
             raise AuthorError(path, line, "put the body of each def on lines of its own")
         kind: Any = "class" if isinstance(node, ast.ClassDef) else "function"
-        exercise = Exercise(
-            node.name,
-            kind,
-            points(options, path, line),
-            _parameters(node),
-            list(options["returns"]),
-        )
-        parts = (
-            _class_parts(node, lines)
-            if isinstance(node, ast.ClassDef)
-            else _function_parts(node, lines)
-        )
+        worth = points(options, path, line)
+        exercise = Exercise(node.name, kind, worth, _parameters(node), list(options["returns"]))
+        if isinstance(node, ast.ClassDef):
+            parts = _class_parts(node, lines)
+        else:
+            parts = _function_parts(node, lines)
     else:
         options = marker_arguments(marker, markers.answer, path, line)
-        if not (
-            isinstance(node, ast.Assign) and (name := ast.unparse(node.targets[0])).isidentifier()
-        ):
+        name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else ""
+        if not name.isidentifier():
             raise AuthorError(path, line, "write: name = answer(value, points=...)")
         exercise = Exercise(name, "variable", points(options, path, line), [], [])
         value = ast.get_source_segment(source, options["value"]) or ""
@@ -96,11 +86,9 @@ def read_exercise(source: str, tree: ast.Module, path: Path, line: int) -> Stub 
 
 def _marker_of(node: ast.stmt) -> ast.expr | None:
     value = node.value if isinstance(node, (ast.Assign, ast.AnnAssign)) else None
-    return (
-        value
-        if isinstance(value, ast.Call) and is_marker(value, "answer")
-        else decorator(node, "exercise")
-    )
+    if isinstance(value, ast.Call) and is_marker(value, "answer"):
+        return value
+    return decorator(node, "exercise")
 
 
 def is_solution_block(node: ast.AST) -> bool:
@@ -138,7 +126,7 @@ def _header(node: Definition, lines: list[str]) -> tuple[Part, int]:
 
 
 def _function_parts(node: ast.FunctionDef, lines: list[str]) -> list[Part]:
-    """With `with solution():` blocks, students write those alone. With @starter, they write nothing."""
+    """Students write only the `with solution():` blocks, if any. With @starter, nothing."""
     header, start = _header(node, lines)
     parts = [header]
     blocks = sorted(

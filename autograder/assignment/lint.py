@@ -1,4 +1,4 @@
-"""Slips that would leave an assignment working for its author, but leaking or broken for students."""
+"""Slips that leave an assignment working for its author, but leaking or broken for students."""
 
 import ast
 import sys
@@ -16,27 +16,27 @@ _INSTEAD = {
 
 
 def lint_checks(lesson: Lesson) -> None:
-    for path in filter(
-        lambda path: path.exists(), map(lesson.path.with_name, ("checks.py", "rules.py"))
-    ):
+    for path in map(lesson.path.with_name, ("checks.py", "rules.py")):
+        if not path.exists():
+            continue
         for node in ast.walk(parse(read_source(path), path)):
             if isinstance(node, (ast.Import, ast.ImportFrom)):
-                modules = (
-                    [alias.name for alias in node.names]
-                    if isinstance(node, ast.Import)
-                    else [node.module or ""]
-                )
+                if isinstance(node, ast.Import):
+                    modules = [alias.name for alias in node.names]
+                else:
+                    modules = [node.module or ""]
                 for module in {module.partition(".")[0] for module in modules} - ON_EVERY_MACHINE:
-                    problem = f"students and Gradescope have no {module}: import only NumPy and the standard library."
+                    problem = (
+                        f"students and Gradescope have no {module}: "
+                        "import only NumPy and the standard library."
+                    )
                     raise AuthorError(path, node.lineno, problem + _INSTEAD.get(module, ""))
-                if isinstance(node, ast.Import) and any(
-                    module.startswith("autograder") for module in modules
-                ):
+                imports_us = any(module.startswith("autograder") for module in modules)
+                if isinstance(node, ast.Import) and imports_us:
                     raise AuthorError(path, node.lineno, "write: from autograder import ...")
             elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
-                raise AuthorError(
-                    path, node.lineno, f"{node.value.attr} does nothing without () after it"
-                )
+                problem = f"{node.value.attr} does nothing without () after it"
+                raise AuthorError(path, node.lineno, problem)
 
 
 def lint_lesson(lesson: Lesson) -> None:
@@ -45,19 +45,15 @@ def lint_lesson(lesson: Lesson) -> None:
     for cell, tree in trees:
         for node in tree.body if cell.role in ("given", "demo") else ():
             if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node.name not in used:
-                problem = f"students would get {node.name} whole, and no cell uses it. Is @exercise missing?"
+                problem = (
+                    f"students would get {node.name} whole, and no cell uses it. "
+                    "Is @exercise missing?"
+                )
                 raise AuthorError(lesson.path, cell.line + node.lineno - 1, problem)
-        for call in (
-            node
-            for node in ast.walk(tree)
-            if isinstance(node, ast.Call) and is_marker(node, "ready")
-        ):
-            for name in (
-                argument.value for argument in call.args if isinstance(argument, ast.Constant)
-            ):
-                if name not in lesson.exercises:
-                    raise AuthorError(
-                        lesson.path,
-                        cell.line + call.lineno - 1,
-                        unknown_exercise(lesson, str(name)),
-                    )
+        for call in ast.walk(tree):
+            if not (isinstance(call, ast.Call) and is_marker(call, "ready")):
+                continue
+            for argument in call.args:
+                if isinstance(argument, ast.Constant) and argument.value not in lesson.exercises:
+                    problem = unknown_exercise(lesson, str(argument.value))
+                    raise AuthorError(lesson.path, cell.line + call.lineno - 1, problem)

@@ -76,13 +76,11 @@ class Settings(Section, frozen=True):
         try:
             self.zone()
         except (KeyError, ValueError, OSError):
-            raise ValueError(
-                f"timezone {self.timezone!r} is unknown; write one such as 'Europe/London'"
-            ) from None
+            problem = f"timezone {self.timezone!r} is unknown; write one such as 'Europe/London'"
+            raise ValueError(problem) from None
         if self.late and self.late.due and not self.late.due.tzinfo and not self.timezone:
-            raise ValueError(
-                "late.due needs a time zone: put timezone = 'Europe/London', or yours, on the first line"
-            )
+            advice = "put timezone = 'Europe/London', or yours, on the first line"
+            raise ValueError(f"late.due needs a time zone: {advice}")
 
     def zone(self) -> ZoneInfo | None:
         return ZoneInfo(self.timezone) if self.timezone else None

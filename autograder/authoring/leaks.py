@@ -29,23 +29,19 @@ def refuse_leaks(source: Source, released: dict[str, str]) -> None:
     for cell in lesson.of("exercise"):
         for code in _working_parts(cell.solution):
             if _squeeze(code) not in _squeeze(cell.student) and (place := find(code)):
-                raise AuthorError(
-                    lesson.path, cell.line, f"solution code would leak through {place}: {code}"
-                )
+                problem = f"solution code would leak through {place}: {code}"
+                raise AuthorError(lesson.path, cell.line, problem)
         for node in _values(cell.solution):
-            if (
-                (form := _form(node)) in forms
-                and len(form) >= MIN_FORM
-                and form not in _forms(cell.student)
-            ):
-                problem = f"solution code would leak, with other names, through {forms[form]}: {ast.unparse(node)}"
+            form = _form(node)
+            if form in forms and len(form) >= MIN_FORM and form not in _forms(cell.student):
+                place, code = forms[form], ast.unparse(node)
+                problem = f"solution code would leak, with other names, through {place}: {code}"
                 raise AuthorError(lesson.path, cell.line, problem)
     for cell in lesson.of("written"):
         answer = cell.solution.partition("\n")[2]
         if len(_squeeze(answer)) >= MIN_CHARACTERS and (place := find(answer)):
-            raise AuthorError(
-                lesson.path, cell.line, f"the model answer would leak through {place}"
-            )
+            problem = f"the model answer would leak through {place}"
+            raise AuthorError(lesson.path, cell.line, problem)
     for check in source.assignment.checks:
         for place, text in released.items():
             if not check.public and re.search(rf"\b{check.name}\b", text):
@@ -56,20 +52,15 @@ def _working_parts(solution: str) -> Iterator[str]:
     """Each value that the solution computes, both as it was typed and as Python would spell it."""
     for node in ast.walk(ast.parse(solution)):
         if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return)) and node.value:
-            if any(
-                isinstance(part, (ast.Call, ast.BinOp, ast.Compare))
-                for part in ast.walk(node.value)
-            ):
-                for code in (
-                    ast.unparse(node.value),
-                    ast.get_source_segment(solution, node.value) or "",
-                ):
+            computations = ast.Call, ast.BinOp, ast.Compare
+            if any(isinstance(part, computations) for part in ast.walk(node.value)):
+                as_typed = ast.get_source_segment(solution, node.value) or ""
+                for code in (ast.unparse(node.value), as_typed):
                     if len(_squeeze(code)) >= MIN_CHARACTERS:
                         yield code
-            if len(_squeeze(ast.unparse(node))) >= 2 * MIN_CHARACTERS and not isinstance(
-                node, ast.Return
-            ):
-                yield ast.unparse(node)
+            statement = ast.unparse(node)
+            if len(_squeeze(statement)) >= 2 * MIN_CHARACTERS and not isinstance(node, ast.Return):
+                yield statement
 
 
 def _values(source: str) -> list[ast.expr]:

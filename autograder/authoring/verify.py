@@ -90,20 +90,16 @@ def _fault(trial: Trial, result: Result) -> str | None:
     own = next((exercise for exercise in result.exercises if exercise.name == trial.exercise), None)
     if own and own.score == own.max_score:
         return f"the mistake {trial.name} loses nothing. Add a check that catches it."
-    if (
-        own
-        and own.feedback
-        and (own.mistake == "definition_fails" or not own.code)
-        and own.mistake != trial.name
-    ):
+    undefined = own and (own.mistake == "definition_fails" or not own.code)
+    if own and own.feedback and undefined and own.mistake != trial.name:
         return f"the mistake {trial.name} does not define {trial.exercise}. {own.feedback.hint}"
     if not own or own.mistake != trial.name:
-        taken_for = (
-            f"is taken for {own.mistake}"
-            if own and own.mistake
-            else "is not told apart from the others"
-        )
-        return f"the mistake {trial.name} {taken_for}. Merge them, or add a public input on which they differ."
+        if own and own.mistake:
+            taken_for = f"is taken for {own.mistake}"
+        else:
+            taken_for = "is not told apart from the others"
+        advice = "Merge them, or add a public input on which they differ."
+        return f"the mistake {trial.name} {taken_for}. {advice}"
     return None
 
 
@@ -123,7 +119,8 @@ def _idle_checks(source: Source, results: list[Result]) -> list[str]:
 def _unexplained(source: Source, survivors: list[Trial]) -> list[str]:
     entries = source.settings.equivalent
     problems = [
-        f"a mutant of {trial.exercise} earns full marks.\n    - {trial.mutant.before}\n    + {trial.name}\n"
+        f"a mutant of {trial.exercise} earns full marks.\n"
+        f"    - {trial.mutant.before}\n    + {trial.name}\n"
         "    Add a check that catches it or, if it is right, put this in assignment.toml:\n"
         f"      [[equivalent]]\n      exercise = {json.dumps(trial.exercise)}\n"
         f'      mutant = {json.dumps(trial.name)}\n      reason = "..."'

@@ -43,15 +43,14 @@ def claimed(out: Path, say: Callable[[str], object]) -> Iterator[None]:
 
 
 def file_stems(students: Iterable[str]) -> dict[str, str]:
-    """Each student's id where every system allows it as a file name; otherwise a safe one that no other gets."""
+    """Each student's id if every system allows it as a file name, or else a safe, unique one."""
     stems, taken = {}, set()
     for student in sorted(students):
         stem = _UNSAFE.sub("_", student).encode()[:150].decode(errors="ignore")
         folded = unicodedata.normalize("NFC", stem).casefold()
-        plain = stem == student and folded not in taken
-        stems[student] = (
-            stem if plain else f"{stem}-{hashlib.sha256(student.encode()).hexdigest()[:8]}"
-        )
+        if stem != student or folded in taken:
+            stem += f"-{hashlib.sha256(student.encode()).hexdigest()[:8]}"
+        stems[student] = stem
         taken.add(folded)
     return stems
 
@@ -72,9 +71,8 @@ class Output:
         except (FileNotFoundError, msgspec.DecodeError):
             return None
         if result.assignment != self.assignment.name:
-            raise UserError(
-                f"{self.folder} holds the grades of {result.assignment}. Choose another --out."
-            )
+            problem = f"{self.folder} holds the grades of {result.assignment}."
+            raise UserError(f"{problem} Choose another --out.")
         return result if result.student == student else None
 
     def store(self, result: Result) -> None:
@@ -105,15 +103,13 @@ class Output:
         write_whole(self.folder / "grades.csv", csv_bytes(rows))
 
     def write_ledger(self, results: list[Result], skipped: list[FileRecord]) -> None:
-        records = [(r.student, record) for r in results for record in r.files] + [
-            ("", record) for record in skipped
-        ]
+        records = [(r.student, record) for r in results for record in r.files]
+        records += [("", record) for record in skipped]
         rows = sorted(
             [record.name, student, record.fate, record.reason] for student, record in records
         )
-        write_whole(
-            self.folder / "files.csv", csv_bytes([["file", "student", "fate", "reason"], *rows])
-        )
+        header = ["file", "student", "fate", "reason"]
+        write_whole(self.folder / "files.csv", csv_bytes([header, *rows]))
 
     def write_moves(self, moved: dict[str, tuple[float | None, float | None]]) -> None:
         rows = [(student, *moved[student]) for student in sorted(moved)]

@@ -1,4 +1,4 @@
-"""Gathers what `grade` knows of a class before it grades: who handed in what, when, and what people have marked."""
+"""What `grade` knows of a class beforehand: who handed in what, when, and what is marked."""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -58,20 +58,15 @@ class Classroom:
         if not submission.uploads:
             return None
         if not settings.late:
-            return (
-                Lateness(0, "Flagged as late; no late policy is set.")
-                if submission.flagged_late
-                else None
-            )
-        due, submitted = (
-            self.due_dates.get(submission.student) or settings.late.due,
-            submission.submitted,
-        )
+            if submission.flagged_late:
+                return Lateness(0, "Flagged as late; no late policy is set.")
+            return None
+        due = self.due_dates.get(submission.student) or settings.late.due
+        submitted = submission.submitted
         if due and submitted:
             zone = settings.zone() or due.tzinfo  # of a time that has none: the course's
-            due = due.replace(tzinfo=due.tzinfo or zone).astimezone(zone) + timedelta(
-                days=marks.extension_days
-            )
+            due = due.replace(tzinfo=due.tzinfo or zone).astimezone(zone)
+            due += timedelta(days=marks.extension_days)
             return lateness(settings.late, submitted.replace(tzinfo=submitted.tzinfo or zone), due)
         if submission.flagged_late is None:
             cause = "assignment.toml has no late.due" if submitted else "the download has no time"
@@ -79,10 +74,8 @@ class Classroom:
         if not submission.flagged_late or marks.extension_days:
             return None
         one_day = days_late(settings.late, 1)
-        return replace(
-            one_day,
-            note=f"Flagged as late, and counted as one day: {one_day.percent:g}% is taken off.",
-        )
+        note = f"Flagged as late, and counted as one day: {one_day.percent:g}% is taken off."
+        return replace(one_day, note=note)
 
 
 def gather(source: Source, options: Options) -> Classroom:
@@ -100,11 +93,9 @@ def gather(source: Source, options: Options) -> Classroom:
     download = sort_download(uploads, name, "nbgrader" if course else options.layout)
     if not download.submissions:
         raise UserError(f"There are no submissions in {options.submissions}.")
-    book = (
-        read_gradebook(options.gradebook, name, options.column, options.points)
-        if options.gradebook
-        else None
-    )
+    book = None
+    if options.gradebook:
+        book = read_gradebook(options.gradebook, name, options.column, options.points)
     roster = match(download, book) if book else Roster(download.submissions)
     rows = {
         row
@@ -112,14 +103,8 @@ def gather(source: Source, options: Options) -> Classroom:
         for row in (submission.student, submission.group)
         if row
     }
-    classroom = Classroom(
-        source,
-        download,
-        roster,
-        read_marks(out / "marks.csv", source.assignment, rows),
-        book,
-        course,
-    )
+    marks_file = read_marks(out / "marks.csv", source.assignment, rows)
+    classroom = Classroom(source, download, roster, marks_file, book, course)
     if course:
         classroom.formgrader_marks, classroom.due_dates = nbgrader_course.read_marks(course)
     return classroom

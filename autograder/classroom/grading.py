@@ -73,9 +73,8 @@ def _grade_everyone(
         if stored := output.stored(student):
             scores_before[student] = stored.score
         if not submission.uploads:
-            finish(
-                ungraded(source.assignment, student, "missing", "No file was handed in."), stored
-            )
+            missing = ungraded(source.assignment, student, "missing", "No file was handed in.")
+            finish(missing, stored)
         elif student in chosen:
             to_grade.append(submission)
         elif stored and (chosen or stored.inputs == reuse.inputs_of(submission, conditions)):
@@ -121,9 +120,8 @@ def _chosen(submissions: dict[str, Submission], wanted: tuple[str, ...]) -> set[
             if text.casefold() in map(str.casefold, (student, own.name, own.lms_id, *own.keys))
         ]
         if text not in submissions and len(similar) != 1:
-            raise UserError(
-                f"--student {text} matches {', '.join(similar) or 'nobody'}. Use a name from grades.csv."
-            )
+            matches = ", ".join(similar) or "nobody"
+            raise UserError(f"--student {text} matches {matches}. Use a name from grades.csv.")
         chosen.add(text if text in submissions else similar[0])
     return chosen
 
@@ -134,10 +132,7 @@ def _refuse_to_overwrite_input(options: Options) -> None:
         raise UserError(
             "--out is the folder of submissions, which is never written to. Choose another."
         )
-    if options.gradebook and options.gradebook.resolve() in (
-        out / "gradebook.csv",
-        out / "grades.csv",
-    ):
-        raise UserError(
-            f"{options.gradebook} would be written over. Move your export out of {options.out}."
-        )
+    written = out / "gradebook.csv", out / "grades.csv"
+    if options.gradebook and options.gradebook.resolve() in written:
+        advice = f"Move your export out of {options.out}."
+        raise UserError(f"{options.gradebook} would be written over. {advice}")

@@ -1,4 +1,4 @@
-"""`marks.csv`: the one file that the instructor writes in. We add rows for new students, and change nothing else."""
+"""`marks.csv`: the one file that the instructor writes in. We only add rows for new students."""
 
 import re
 import unicodedata
@@ -43,16 +43,14 @@ def read_marks(path: Path, assignment: Assignment, students: set[str]) -> MarksF
     known = {label(column) for column in _columns(assignment)}
     for column, title in enumerate(table.header):
         if label(title) not in known and any(number(row[column]) is not None for row in table.rows):
-            raise UserError(
-                f"{path}: the column {title!r} holds numbers, but is none of {', '.join(_columns(assignment))}."
-            )
+            columns = ", ".join(_columns(assignment))
+            problem = f"the column {title!r} holds numbers, but is none of {columns}."
+            raise UserError(f"{path}: {problem}")
     found = MarksFile(table)
     loosely: dict[str, list[str]] = {}
     for student in students:
-        for spelling in {
-            _loose(student),
-            _loose(student.encode("cp1252", "replace").decode("cp1252")),
-        }:  # Excel's "CSV"
+        as_excel_saves_it = student.encode("cp1252", "replace").decode("cp1252")
+        for spelling in {_loose(student), _loose(as_excel_saves_it)}:
             loosely.setdefault(spelling, []).append(student)
     for line, row in zip(table.lines, table.rows, strict=True):
         if list(map(label, row)) == list(map(label, table.header)):
@@ -62,18 +60,18 @@ def read_marks(path: Path, assignment: Assignment, students: set[str]) -> MarksF
         student = typed if typed in students or len(similar) != 1 else similar[0]
         marks = _read_row(table, row, line, assignment)
         if marks != Marks() and found.marks.get(student, Marks()) not in (Marks(), marks):
-            raise UserError(
-                f"{path}, line {line}: {student} has other marks further up. Keep one row."
-            )
+            problem = f"{student} has other marks further up. Keep one row."
+            raise UserError(f"{path}, line {line}: {problem}")
         if marks != Marks() or student not in found.marks:
             found.marks[student] = marks
         if marks != Marks() and student not in students:
             found.problems[typed] = (
-                f"Line {line} of marks.csv has marks, but no submission has this name. Was it saved as CSV UTF-8?"
+                f"Line {line} of marks.csv has marks, but no submission has this name. "
+                "Was it saved as CSV UTF-8?"
             )
-        for name in (
-            q.name for q in assignment.questions if table.column(f"{q.name} answer") is not None
-        ):
+        for name in (question.name for question in assignment.questions):
+            if table.column(f"{name} answer") is None:
+                continue
             if (shown := table.cell(row, f"{name} answer")) or name not in marks.scores:
                 found.answers[student, name] = shown
     return found
@@ -93,9 +91,7 @@ def add_rows(path: Path, assignment: Assignment, read: MarksFile, rows: dict[str
     if not read.table:
         if not path.exists():
             write_whole(path, csv_bytes([columns, *new]))
-    elif (
-        new and path.stat().st_mtime_ns == read.table.modified
-    ):  # not if it was saved while we graded
+    elif new and path.stat().st_mtime_ns == read.table.modified:  # not if saved while we graded
         above = read.table.text if read.table.text[-1] in "\r\n" else f"{read.table.text}\r\n"
         above = f"\ufeff{above}" if read.table.has_bom else above
         write_whole(path, csv_bytes(new, above, read.table.delimiter))
@@ -119,9 +115,8 @@ def _read_row(table: Table, row: list[str], line: int, assignment: Assignment) -
         text = table.cell(row, column)
         value = number(text)
         if text and (value is None or not 0 <= value <= most):
-            raise UserError(
-                f"{table.path}, line {line}: {column} is {text!r}. Write a number from 0 to {most:g}, or nothing."
-            )
+            advice = f"Write a number from 0 to {most:g}, or nothing."
+            raise UserError(f"{table.path}, line {line}: {column} is {text!r}. {advice}")
         return value
 
     scores = {
@@ -137,7 +132,7 @@ def _read_row(table: Table, row: list[str], line: int, assignment: Assignment) -
 
 
 def _loose(student: str) -> str:
-    """A spreadsheet drops leading zeros, and may keep or drop the apostrophe that made a name text."""
+    """A spreadsheet drops leading zeros, and may drop the apostrophe that made a name text."""
     return unicodedata.normalize("NFKC", student).strip().casefold().lstrip("'0")
 
 

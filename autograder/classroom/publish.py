@@ -1,4 +1,4 @@
-"""Writes what is about the whole class: the tables, the report, and whatever goes back to the LMS or to nbgrader."""
+"""Writes the class's tables and report, and whatever goes back to the LMS or to nbgrader."""
 
 import json
 
@@ -25,33 +25,29 @@ def publish(
     rows = {each.student: each.group or each.student for each in classroom.roster.submissions}
     output.write_grades(results)
     output.write_ledger(results, classroom.download.skipped)
-    add_rows(
-        output.folder / "marks.csv",
-        output.assignment,
-        classroom.marks_file,
-        {rows[r.student]: r for r in results},
-    )
+    by_row = {rows[result.student]: result for result in results}
+    add_rows(output.folder / "marks.csv", output.assignment, classroom.marks_file, by_row)
     problems = [(who, "roster", text) for who, text in classroom.roster.problems.items()]
     problems += [(who, "marks.csv", text) for who, text in classroom.marks_file.problems.items()]
     for result in results:
         for name in classroom.marks_file.changed_answers(rows[result.student], result):
-            text = f"The answer to {name} is no longer the one in marks.csv. Mark it from the report, and clear the old."
+            text = (
+                f"The answer to {name} is no longer the one in marks.csv. "
+                "Mark it from the report, and clear the old."
+            )
             problems.append((result.student, "marks.csv", text))
-    attention = problems + [
-        (r.student, *concern) for r in results for concern in insights.concerns(r)
-    ]
+    concerns = [(r.student, *concern) for r in results for concern in insights.concerns(r)]
+    attention = problems + concerns
     report = report_page(output.assignment, results, output.stems, attention)
     write_whole(output.folder / "report.html", report)
     lines = [f"  {who}: {text}" for who, _, text in problems[:MAX_LISTED]]
     if attention:
-        lines.insert(
-            0, f"Need attention: {len({who for who, _, _ in attention})}. The report lists them."
-        )
+        students = {who for who, _, _ in attention}
+        lines.insert(0, f"Need attention: {len(students)}. The report lists them.")
     if unknown := [r.late.note for r in results if r.late and r.late.unknown]:
         lines.append(f"{unknown[0]} No penalty was given to {len(unknown)}.")
-    lines += _feedback_zip(classroom, output, results) + _gradebook(
-        classroom, output, results, options.provisional
-    )
+    lines += _feedback_zip(classroom, output, results)
+    lines += _gradebook(classroom, output, results, options.provisional)
     return lines + _nbgrader(classroom, output, results)
 
 
@@ -64,10 +60,8 @@ def _feedback_zip(classroom: Classroom, output: Output, results: list[Result]) -
     }
     if not pages:
         return []
-    write_whole(
-        output.folder / "feedback.zip",
-        make_zip({name: output.page(who).read_bytes() for name, who in pages.items()}),
-    )
+    members = {name: output.page(who).read_bytes() for name, who in pages.items()}
+    write_whole(output.folder / "feedback.zip", make_zip(members))
     return [f"feedback.zip is ready to upload to {classroom.download.layout.title()}."]
 
 
@@ -91,9 +85,8 @@ def _gradebook(
                 shares[person] = min(1, result.score / result.max_score)
     write_whole(output.folder / "gradebook.csv", filled_in(book, shares))
     column = book.table.header[book.column].strip()
-    lines = [
-        f"gradebook.csv has {counted(len(shares), 'grade')} in {column!r}, out of {book.points:g}."
-    ]
+    grades = counted(len(shares), "grade")
+    lines = [f"gradebook.csv has {grades} in {column!r}, out of {book.points:g}."]
     if held_back:
         lines.append(
             f"  Left as they were, until their written answers are marked: {held_back}. "

@@ -1,4 +1,4 @@
-"""Matches submissions to the people in a gradebook. Where it is not sure, it says so and matches nobody."""
+"""Matches submissions to the people in a gradebook. When unsure, it says so and matches nobody."""
 
 import re
 import unicodedata
@@ -14,9 +14,8 @@ from ..platforms.lms.gradebooks import Gradebook, Person
 
 @dataclass
 class Roster:
-    submissions: list[Submission] = field(
-        default_factory=list
-    )  # one for each group member, and for each absentee
+    # One for each group member, and for each absentee.
+    submissions: list[Submission] = field(default_factory=list)
     people: dict[str, Person] = field(default_factory=dict)  # by student
     problems: dict[str, str] = field(default_factory=dict)
 
@@ -39,11 +38,8 @@ def match(download: Download, book: Gradebook) -> Roster:
         for person in people:
             own = replace(submission, name=person.name or submission.name)
             if is_group:
-                own = replace(
-                    own,
-                    student=f"{submission.student} - {_label(person)}",
-                    group=submission.student,
-                )
+                member = f"{submission.student} - {_label(person)}"
+                own = replace(own, student=member, group=submission.student)
             if download.layout == book.lms == "moodle":
                 own.submitted = spelt_time(person.submitted)
             roster.submissions.append(own)
@@ -88,17 +84,13 @@ def _finder(layout: str, book: Gradebook) -> Callable[[Submission], tuple[list[P
             return members, True
         if submission.lms_id and layout == book.lms:  # then a namesake is somebody else
             people = by_id.get(submission.lms_id.casefold(), [])
-            # Moodle numbers groups and participants apart, so a group may bear some participant's number.
+            # Moodle numbers groups and participants apart, so their numbers may coincide.
             stranger = layout == "moodle" and any(_is_another(name, person) for person in people)
             return ([] if stranger else people), False
-        people = list(
-            dict.fromkeys(person for key in submission.keys for person in by_key.get(_key(key), ()))
-        )
-        exact = (
-            by_exact_name.get(label(name))
-            if layout in ("brightspace", "gradescope", "moodle")
-            else None
-        )
+        keyed = (person for key in submission.keys for person in by_key.get(_key(key), ()))
+        people = list(dict.fromkeys(keyed))
+        has_exact_names = layout in ("brightspace", "gradescope", "moodle")
+        exact = by_exact_name.get(label(name)) if has_exact_names else None
         return people or exact or by_name.get(label(name), []), False
 
     return find
@@ -106,13 +98,10 @@ def _finder(layout: str, book: Gradebook) -> Callable[[Submission], tuple[list[P
 
 def _is_another(name: str, person: Person) -> bool:
     anonymous = label(name) == label(re.sub("[0-9]", "", person.row[0]))
-    return (
-        bool(person.name)
-        and not anonymous
-        and not any(
-            _unaccented(text) in _unaccented(label(name)) for text in _spellings(person.name)
-        )
-    )
+    if not person.name or anonymous:
+        return False
+    plain = _unaccented(label(name))
+    return not any(_unaccented(text) in plain for text in _spellings(person.name))
 
 
 def _unaccented(text: str) -> str:
@@ -134,7 +123,7 @@ def _label(person: Person) -> str:
 
 
 def _as_if_submitted(person: Person, layout: str) -> str:
-    """Where possible the id that their work would have, so that their row in marks.csv holds when it comes."""
+    """If possible the id that their work would have, so their marks.csv row holds when it comes."""
     if layout == "canvas":
         return f"{label(person.name)}_{person.lms_id}"
     return person.lms_id if layout in ("blackboard", "nbgrader") else _label(person)

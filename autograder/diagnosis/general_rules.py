@@ -1,4 +1,4 @@
-"""Mistakes that look the same in any subject. Each hint continues "This looks like a version that"."""
+"""Mistakes common to any subject. Each hint continues "This looks like a version that"."""
 
 import difflib
 import re
@@ -17,9 +17,8 @@ Found = str | bool | None
 @rule("*", "could not be defined, because its own statement has an error.")
 def definition_fails(seen: Evidence) -> Found:
     notes = (note for note in seen.report.notes if note.exercise == seen.exercise.name)
-    return seen.kind in ("undefined", "unstarted") and next(
-        (f"{n.problem}, at {n.where}" for n in notes), None
-    )
+    details = (f"{note.problem}, at {note.where}" for note in notes)
+    return seen.kind in ("undefined", "unstarted") and next(details, None)
 
 
 @rule(
@@ -31,9 +30,8 @@ def misspelt_name(seen: Evidence) -> Found:
     wanted = seen.exercise.name.lower()
     theirs = {*seen.key.assignment.exercises, *seen.key.assignment.handout.given_names}
     names = {name.lower(): name for name in seen.report.names if name not in theirs}
-    near = difflib.get_close_matches(wanted, names, 1, 0.7) or [
-        name for name in names if wanted in name
-    ]
+    close = difflib.get_close_matches(wanted, names, 1, 0.7)
+    near = close or [name for name in names if wanted in name]
     return bool(near) and f"You defined {names[near[0]]}; it must be called {seen.exercise.name}."
 
 
@@ -74,7 +72,8 @@ def unstable_step(seen: Evidence) -> Found:
 
 @rule(
     "*",
-    "keeps something from one call to the next. A list made outside it, or as a default, is made only once.",
+    "keeps something from one call to the next. "
+    "A list made outside it, or as a default, is made only once.",
 )
 def remembers_earlier_calls(seen: Evidence) -> Found:
     first_replies: dict[bytes, bytes] = {}
@@ -97,14 +96,14 @@ def fits_only_the_public_inputs(seen: Evidence) -> Found:
 
 @rule("*", "has other parameters than the stub. Keep its def line as it was handed out.")
 def changed_parameters(seen: Evidence) -> Found:
-    return not seen.call.outcome.where and _raised(
-        seen, r"TypeError.*(positional|keyword|for) argument"
-    )
+    pattern = r"TypeError.*(positional|keyword|for) argument"
+    return not seen.call.outcome.where and _raised(seen, pattern)
 
 
 @rule(
     "*",
-    "uses a name that does not exist at that point. Check its spelling, and where it is defined or imported.",
+    "uses a name that does not exist at that point. "
+    "Check its spelling, and where it is defined or imported.",
 )
 def undefined_name(seen: Evidence) -> Found:
     return _raised(seen, "NameError|UnboundLocalError")
@@ -122,7 +121,8 @@ def no_such_function(seen: Evidence) -> Found:
 
 @rule(
     "*",
-    "uses Python's if, and, or, max or min on a whole array. Those decide once; you need a choice for each entry.",
+    "uses Python's if, and, or, max or min on a whole array. "
+    "Those decide once; you need a choice for each entry.",
 )
 def one_number_at_a_time(seen: Evidence) -> Found:
     return _raised(seen, "ValueError: The truth value of an array")
@@ -148,7 +148,8 @@ def caret_for_power(seen: Evidence) -> Found:
 
 @rule(
     "*",
-    "works for arrays with one number of dimensions, but not for others. Can you do without the indexing?",
+    "works for arrays with one number of dimensions, but not for others. "
+    "Can you do without the indexing?",
 )
 def assumes_a_number_of_dimensions(seen: Evidence) -> Found:
     [argument] = seen.call.asked.args
@@ -158,13 +159,13 @@ def assumes_a_number_of_dimensions(seen: Evidence) -> Found:
 
 @rule(
     "*",
-    "gives the same answer whatever the input. Check that it uses its argument, and the order of any bounds.",
+    "gives the same answer whatever the input. "
+    "Check that it uses its argument, and the order of any bounds.",
 )
 def ignores_its_input(seen: Evidence) -> Found:
     got, expected = _leaves(seen, "values")
-    return len(np.unique(expected)) > 2 and all(
-        (call.got == got.flat[0]).all() for call in seen.calls
-    )
+    varied = len(np.unique(expected)) > 2
+    return varied and all((call.got == got.flat[0]).all() for call in seen.calls)
 
 
 @rule("*", "packs arrays of different shapes into one NumPy array. Keep them in a list.")
@@ -174,7 +175,8 @@ def ragged_array(seen: Evidence) -> Found:
 
 @rule(
     "*",
-    "adds in place, as += does, into an array of another shape. That would also change the caller's array.",
+    "adds in place, as += does, into an array of another shape. "
+    "That would also change the caller's array.",
 )
 def in_place_on_another_shape(seen: Evidence) -> Found:
     return _raised(seen, "ValueError: non-broadcastable output")
@@ -224,11 +226,8 @@ def truncated_to_integers(seen: Evidence) -> Found:
 )
 def lost_precision(seen: Evidence) -> Found:
     got, expected = _leaves(seen, "values")
-    if (
-        got.dtype in (np.float16, np.float32)
-        and expected.dtype == float
-        and not difference(got, expected, Tolerance(1e-3, 1e-4))
-    ):
+    narrower = got.dtype in (np.float16, np.float32) and expected.dtype == float
+    if narrower and not difference(got, expected, Tolerance(1e-3, 1e-4)):
         return f"The result is {got.dtype}; stay in float64."
     for digits in range(1, 12):
         if not difference(got, expected.round(digits), Tolerance(0, 1e-15)):
@@ -237,9 +236,8 @@ def lost_precision(seen: Evidence) -> Found:
         return None
     # An error in every entry, and not just in the tails, which would be a matter of range.
     wrong = seen.call.difference and seen.call.difference.wrong
-    return bool(np.any(wrong & (abs(expected - 0.5) < 0.45))) and not difference(
-        got, expected, Tolerance(1e-4, 1e-6)
-    )
+    beyond_the_tails = bool(np.any(wrong & (abs(expected - 0.5) < 0.45)))
+    return beyond_the_tails and not difference(got, expected, Tolerance(1e-4, 1e-6))
 
 
 def _raised(seen: Evidence, pattern: str) -> bool:
@@ -247,7 +245,7 @@ def _raised(seen: Evidence, pattern: str) -> bool:
 
 
 def _leaves(seen: Evidence, kind: str) -> tuple[Any, Any]:
-    """The first two arrays that differ. A rule that needs them has nothing to say of any other failure."""
+    """The first two arrays that differ. A rule that needs them is silent on any other failure."""
     found = seen.call.difference
     if seen.kind != kind or not found:
         raise LookupError(kind)

@@ -1,4 +1,4 @@
-"""Reads a notebook or a script by its content. Ids, kernelspec and schema validity count for nothing."""
+"""Reads a notebook or a script by its content, whatever its ids, kernelspec or schema validity."""
 
 import json
 import re
@@ -76,9 +76,8 @@ def _why_not_json(data: bytes, error: Exception) -> str:
 
 def _notebook_cells(document: Any) -> list[Cell]:
     found = document.get("cells") if isinstance(document, dict) else None
-    if isinstance(document, dict) and isinstance(
-        document.get("worksheets"), list
-    ):  # formats 2 and 3
+    # Formats 2 and 3 keep their cells in worksheets.
+    if isinstance(document, dict) and isinstance(document.get("worksheets"), list):
         sheets = [sheet.get("cells") for sheet in document["worksheets"] if isinstance(sheet, dict)]
         found = [cell for sheet in sheets if isinstance(sheet, list) for cell in sheet]
     if not isinstance(found, list):
@@ -105,9 +104,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
 
 def _script_cells(data: bytes) -> list[Cell]:
     if len(data) > MAX_SCRIPT_BYTES or data.count(b"%%") + data.count(b"# In[") > MAX_CELLS:
-        raise Unreadable(
-            f"The script is larger than {MAX_SCRIPT_BYTES >> 20} MB, or has more than {MAX_CELLS:,} cells."
-        )
+        too_much = f"larger than {MAX_SCRIPT_BYTES >> 20} MB, or has more than {MAX_CELLS:,} cells"
+        raise Unreadable(f"The script is {too_much}.")
     text = _tidy(data.decode("utf-8-sig", errors="replace"))
     if "\0" in text:
         raise Unreadable("The file is not Python source in UTF-8. Save it again as UTF-8.")
@@ -117,7 +115,7 @@ def _script_cells(data: bytes) -> list[Cell]:
 
 
 def split_script(text: str) -> list[tuple[int, Cell]]:
-    """Cut a script at the cell marks of jupytext, VS Code or nbconvert. Each cell has its first line's number."""
+    """Cut at the cell marks of jupytext, VS Code or nbconvert, giving each cell's line number."""
     cells = []
     line = 1
     pieces = re.split(r"(?m)^(# ?%%(?: .*)?|# In\[[ \d]*\]:)$\n?", text)

@@ -42,10 +42,8 @@ def sort_download(uploads: list[Upload], assignment: str, layout: str | None = N
     else:
         attempts = _plain(paths, each_file=layout == "files")
     placed = {name for attempt in attempts for name in attempt.file_names()}
-    if layout not in (
-        "files",
-        "folders",
-    ):  # a notebook that came by email, and was dropped in with the rest
+    if layout not in ("files", "folders"):
+        # A notebook may have come by email, and been dropped in with the rest.
         loose = {
             u: parts
             for u, parts in paths.items()
@@ -68,7 +66,7 @@ def sort_download(uploads: list[Upload], assignment: str, layout: str | None = N
 
 
 def _unwrap(uploads: list[Upload], assignment: str) -> Paths:
-    """Drop the folders that everything is inside, unless the last of them is plainly one student's."""
+    """Drop the folders that everything is inside, unless the last is plainly one student's."""
     paths = {upload: upload.name.removeprefix("./").split("/") for upload in uploads}
     while paths:
         tops = {parts[0] for parts in paths.values() if len(parts) > 1}
@@ -82,9 +80,8 @@ def _unwrap(uploads: list[Upload], assignment: str) -> Paths:
             break
         some = next(iter(paths))
         inside = {parts[1] for parts in paths.values()}
-        ones_own = {assignment, f"{assignment}.ipynb"} & inside and sum(
-            name.endswith(".ipynb") for name in inside
-        ) < 2
+        notebooks = sum(name.endswith(".ipynb") for name in inside)
+        ones_own = {assignment, f"{assignment}.ipynb"} & inside and notebooks < 2
         named = any(
             read(paths[some][0], some) for name, read in _BY_NAME.items() if name != "canvas"
         )
@@ -100,11 +97,8 @@ def _recognise(paths: Paths, assignment: str) -> str:
     entries = {parts[0]: upload for upload, parts in paths.items() if parts != ["index.html"]}
     for layout, read in _BY_NAME.items():
         found = [attempt for part, upload in entries.items() if (attempt := read(part, upload))]
-        if (
-            found
-            and 2 * len(found) >= len(entries)
-            and (layout != "canvas" or _plausibly_canvas(found))
-        ):
+        fits_most = found and 2 * len(found) >= len(entries)
+        if fits_most and (layout != "canvas" or _plausibly_canvas(found)):
             return layout
     if manifests.is_nbgrader(paths, assignment):
         return "nbgrader"
@@ -113,7 +107,7 @@ def _recognise(paths: Paths, assignment: str) -> str:
 
 
 def _plausibly_canvas(found: list[Submission]) -> bool:
-    """Names such as hw_2026_03_ada.ipynb have the same form, but neither a user's nor an attachment's own id."""
+    """Names such as hw_2026_03_ada.ipynb have the same form, but no user's or attachment's id."""
     returned = [attempt.return_as.split("_")[-2] for attempt in found if attempt.return_as]
     students = {attempt.student for attempt in found}
     named_ids = {attempt.lms_id or attempt.student for attempt in found}
@@ -125,25 +119,21 @@ def _plausibly_canvas(found: list[Submission]) -> bool:
 
 
 def _refuse_folders_of_students(paths: Paths, assignment: str) -> None:
-    """Folders may be sections, each with many students' notebooks. Taking them for students would lose most."""
+    """Folders may be sections of many students. Taking each for one student would lose most."""
     notebooks: dict[str, list[str]] = {}
     for parts in paths.values():
         if len(parts) > 1 and parts[-1].lower().endswith(".ipynb"):
             notebooks.setdefault(parts[0], []).append("/".join(parts[1:]))
     everywhere = Counter(name for names in notebooks.values() for name in names)
-    crowded = [
-        folder
-        for folder, names in notebooks.items()
-        if sum(
-            everywhere[name] == 1 and not name.lower().startswith(assignment.lower())
-            for name in names
-        )
-        > 1
-    ]
+
+    def is_one_off(name: str) -> bool:
+        return everywhere[name] == 1 and not name.lower().startswith(assignment.lower())
+
+    crowded = [folder for folder, names in notebooks.items() if sum(map(is_one_off, names)) > 1]
     if 2 * len(crowded) > len(notebooks):
         raise UserError(
-            f"Folders such as {crowded[0]} hold several notebooks. Is each folder one student (--layout folders), "
-            "or each file (--layout files)?"
+            f"Folders such as {crowded[0]} hold several notebooks. "
+            "Is each folder one student (--layout folders), or each file (--layout files)?"
         )
 
 
@@ -155,7 +145,7 @@ def _by_name(paths: Paths, layout: str) -> list[Submission]:
     ]
     if layout == "blackboard":
         lms_names.name_blackboard_students(attempts)
-    # The name to return feedback under comes from a student's first file, so let that be a real attachment.
+    # Feedback goes back under the name of a student's first file, so let that be a real attachment.
     return sorted(
         attempts, key=lambda attempt: (not attempt.return_as, "_onlinetext" in attempt.return_as)
     )
@@ -178,8 +168,6 @@ def _why_skipped(upload: Upload, layout: str) -> str:
         return "An editor or the operating system made it."
     if SUPPORT_FILE.search(upload.name):
         return "It is a support file of the handout."
-    return (
-        "It is not in this assignment's folder."
-        if layout == "nbgrader"
-        else "It belongs to no student."
-    )
+    if layout == "nbgrader":
+        return "It is not in this assignment's folder."
+    return "It belongs to no student."

@@ -1,4 +1,4 @@
-"""Reads the names that each LMS gives to the files of a bulk download. None means: not one of its names."""
+"""Reads the file names in each LMS's bulk download. None means: not one of its names."""
 
 import os
 import re
@@ -21,11 +21,9 @@ _BRIGHTSPACE = re.compile(
 
 def canvas(part: str, upload: Upload) -> Submission | None:
     if match := _CANVAS_ANONYMOUS.fullmatch(part):
-        back = (
-            f"{match[2]}_{match[3].partition('_')[0]}_feedback.html"
-            if match[3][0].isdigit()
-            else ""
-        )
+        back = ""
+        if match[3][0].isdigit():
+            back = f"{match[2]}_{match[3].partition('_')[0]}_feedback.html"
         return Submission(match[2], [upload], flagged_late=bool(match[1]), return_as=back)
     words = part.split("_")
     is_number = [word.isascii() and word.isdigit() for word in words]
@@ -34,12 +32,12 @@ def canvas(part: str, upload: Upload) -> Submission | None:
         starts = [len(words) - 2]
     if not starts:
         return None
-    # As Canvas itself does, take the first two numbers; but a short one before them ends a name such as team_7.
-    at = starts[0] + (
-        len(words[starts[0]]) <= 2 and starts[0] + 1 in starts and len(words[starts[0] + 1]) > 2
-    )
+    # Take the first two numbers, as Canvas does; but a short one before them ends a name (team_7).
+    at = starts[0]
+    if len(words[at]) <= 2 and at + 1 in starts and len(words[at + 1]) > 2:
+        at += 1
     late = at > 1 and words[at - 1].upper() == "LATE"
-    name = "_".join(words[: at - late])
+    name = "_".join(words[: at - 1] if late else words[:at])
     # On the way back Canvas takes the first two numbers, so the name must hold none.
     back = f"{re.sub('[0-9_]', '', name) or 'group'}_{words[at]}_{words[at + 1]}_feedback.html"
     back = back if is_number[at + 1] else ""
@@ -59,9 +57,8 @@ def blackboard(part: str, upload: Upload) -> Submission | None:
     """The student is "<title>_<username>" for now: either may hold underscores."""
     if match := _BLACKBOARD.fullmatch(part):
         with suppress(ValueError):
-            attempt = Submission(
-                match[1], [upload], submitted=datetime.strptime(match[2], "%Y-%m-%d-%H-%M-%S")
-            )
+            when = datetime.strptime(match[2], "%Y-%m-%d-%H-%M-%S")
+            attempt = Submission(match[1], [upload], submitted=when)
             return _read_receipt(attempt) if match[3] == ".txt" else attempt
     return None
 
@@ -71,9 +68,8 @@ def _read_receipt(attempt: Submission) -> Submission:
     attempt.set_aside.append(FileRecord(receipt.name, "skipped", "It is Blackboard's receipt."))
     with suppress(Unreadable):
         first_line = receipt.read()[:500].decode("utf-8-sig", "replace").partition("\n")[0].strip()
-        if (
-            match := re.fullmatch(r"[^:]*: *(.*) \((.+)\)", first_line)
-        ) and attempt.student.endswith(f"_{match[2]}"):
+        match = re.fullmatch(r"[^:]*: *(.*) \((.+)\)", first_line)
+        if match and attempt.student.endswith(f"_{match[2]}"):
             attempt.name, attempt.lms_id = match.groups()
     return attempt
 
@@ -85,28 +81,23 @@ def name_blackboard_students(attempts: list[Submission]) -> None:
     }
     titles = {whole.removesuffix(username) for whole, (_, username) in receipts.items()}
     if len(titles) > 1:
-        raise UserError(
-            f"This Blackboard download mixes assignments: {', '.join(sorted(titles))}. Grade one at a time."
-        )
+        problem = f"This Blackboard download mixes assignments: {', '.join(sorted(titles))}."
+        raise UserError(f"{problem} Grade one at a time.")
     shared = os.path.commonprefix([attempt.student for attempt in attempts])  # noqa: RUF071
     title = min(titles) if titles else shared[: shared.rfind("_") + 1]
     for attempt in attempts:
         words = attempt.student.split("_")
-        attempt.name, attempt.lms_id = receipts.get(
-            attempt.student, ("", attempt.student.removeprefix(title))
-        )
+        without_receipt = "", attempt.student.removeprefix(title)
+        attempt.name, attempt.lms_id = receipts.get(attempt.student, without_receipt)
         attempt.student, attempt.keys = attempt.lms_id, (attempt.lms_id,)
         if not titles:  # a guess, so the roster gets every reading
-            attempt.lms_id, attempt.keys = (
-                "",
-                tuple("_".join(words[i:]) for i in range(1, len(words))),
-            )
+            attempt.lms_id = ""
+            attempt.keys = tuple("_".join(words[i:]) for i in range(1, len(words)))
 
 
 def brightspace(part: str, upload: Upload) -> Submission | None:
     if not (match := _BRIGHTSPACE.fullmatch(part)):
         return None
-    when = spelt_time(
-        re.sub(r"([0-9]{1,2})([0-9]{2})(\s?[APap]\.?[Mm]\.?)?$", r"\1:\2\3", match[3])
-    )
+    with_colon = re.sub(r"([0-9]{1,2})([0-9]{2})(\s?[APap]\.?[Mm]\.?)?$", r"\1:\2\3", match[3])
+    when = spelt_time(with_colon)
     return Submission(f"{match[2]}_{match[1]}", [upload], match[2], submitted=when)

@@ -1,4 +1,4 @@
-"""Downloads that are a tree of folders with a manifest or a time stamp: Gradescope's export, and nbgrader's."""
+"""Downloads that are folders with a manifest or a time stamp: Gradescope's and nbgrader's."""
 
 import re
 from contextlib import suppress
@@ -38,11 +38,8 @@ def gradescope(paths: Paths) -> list[Submission]:
             keys = tuple(str(person[key]) for key in (":email", ":sid") if person.get(key))
             name = str(person.get(":name") or "")
             student = keys[0] if keys else name if name == folder else f"{name}_{folder}"
-            members.append(
-                Submission(
-                    student, folders.get(folder, []), name, keys=keys, submitted=_in_utc(when)
-                )
-            )
+            uploads = folders.get(folder, [])
+            members.append(Submission(student, uploads, name, keys=keys, submitted=_in_utc(when)))
         for member in members if len(members) > 1 else ():
             member.group = " + ".join(sorted(other.student for other in members))
         attempts += members
@@ -54,22 +51,16 @@ def _read_manifest(manifest: Upload) -> dict[str, Any]:
 
     try:
         # Old results make up nearly all of a large manifest, and would take a minute to parse.
-        data = re.sub(
-            rb"(?m)^  :(results|history):.*\n((   |  - |\r?\n).*\n)*",
-            b"",
-            manifest.read(MAX_MANIFEST_BYTES),
-        )
+        old_results = rb"(?m)^  :(results|history):.*\n((   |  - |\r?\n).*\n)*"
+        data = re.sub(old_results, b"", manifest.read(MAX_MANIFEST_BYTES))
         documents = yaml.load_all(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         records = {
             str(folder): dict(record)
             for document in documents
             for folder, record in (document or {}).items()
         }
-        if not all(
-            isinstance(person, dict)
-            for record in records.values()
-            for person in record.get(":submitters") or ()
-        ):
+        people = (each for record in records.values() for each in record.get(":submitters") or ())
+        if not all(isinstance(person, dict) for person in people):
             raise ValueError("a submitter is not a record")
     except (Unreadable, yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
         raise UserError(f"{manifest.name} is not as Gradescope writes it: {error}") from None
@@ -79,17 +70,15 @@ def _read_manifest(manifest: Upload) -> dict[str, Any]:
 def is_nbgrader(paths: Paths, assignment: str) -> bool:
     stamped = [parts for parts in paths.values() if len(parts) == 3 and parts[2] == "timestamp.txt"]
     named = [parts for parts in paths.values() if len(parts) > 2 and parts[1] == assignment]
-    return 2 * len({parts[0] for parts in stamped + named}) > len(
-        {parts[0] for parts in paths.values()}
-    )
+    fitting = {parts[0] for parts in stamped + named}
+    return 2 * len(fitting) > len({parts[0] for parts in paths.values()})
 
 
 def nbgrader(paths: Paths, assignment: str) -> list[Submission]:
     names = {parts[1] for parts in paths.values() if len(parts) > 2}
     if assignment not in names and len(names) > 1:
-        raise UserError(
-            f"These folders hold {', '.join(sorted(names))}, and none of them is called {assignment}."
-        )
+        held = ", ".join(sorted(names))
+        raise UserError(f"These folders hold {held}, and none of them is called {assignment}.")
     found: dict[str, Submission] = {}
     for upload, parts in paths.items():
         if len(parts) > 2 and (parts[1] == assignment or len(names) == 1):
@@ -100,9 +89,8 @@ def nbgrader(paths: Paths, assignment: str) -> list[Submission]:
             submission.set_aside.append(FileRecord(upload.name, "skipped", "nbgrader made it."))
             with suppress(Unreadable):
                 if parts[2] == "timestamp.txt":
-                    submission.submitted = _in_utc(
-                        spelt_time(upload.read().decode("utf-8-sig", "replace"))
-                    )
+                    stamp = upload.read().decode("utf-8-sig", "replace")
+                    submission.submitted = _in_utc(spelt_time(stamp))
     return list(found.values())
 
 

@@ -27,10 +27,9 @@ def without_outputs(data: bytes) -> bytes:
                 cell.pop("outputs", None)
                 cell.pop("attachments", None)
             data = msgspec.json.encode(notebook)
-    if is_json and (
-        data.count(b"[") + data.count(b"{") > MAX_CONTAINERS or data.count(b",") > MAX_VALUES
-    ):
-        raise Unreadable(
-            "The file holds millions of separate values. Clear its outputs, and save it again."
-        )
+    if not is_json:
+        return data
+    if data.count(b"[") + data.count(b"{") > MAX_CONTAINERS or data.count(b",") > MAX_VALUES:
+        advice = "Clear its outputs, and save it again."
+        raise Unreadable(f"The file holds millions of separate values. {advice}")
     return data

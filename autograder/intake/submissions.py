@@ -32,7 +32,7 @@ class Download:
 
 
 def latest_attempts(attempts: list[Submission]) -> list[Submission]:
-    """Join the files of each attempt, and keep each student's last. Attempts without a time are not told apart."""
+    """Join each attempt's files, and keep each student's last. Untimed attempts count as one."""
     by_student: dict[str, list[Submission]] = {}
     for attempt in attempts:
         by_student.setdefault(attempt.student, []).append(attempt)
@@ -41,9 +41,8 @@ def latest_attempts(attempts: list[Submission]) -> list[Submission]:
         times = [attempt.submitted for attempt in own if attempt.submitted]
         last = max(times) if len(times) == len(own) else None
         counted = [attempt for attempt in own if last in (None, attempt.submitted)]
-        submission = replace(
-            counted[0], uploads=[upload for attempt in counted for upload in attempt.uploads]
-        )
+        uploads = [upload for attempt in counted for upload in attempt.uploads]
+        submission = replace(counted[0], uploads=uploads)
         submission.set_aside = [record for attempt in own for record in attempt.set_aside] + [
             FileRecord(upload.name, "superseded", "A later attempt counts.")
             for attempt in own

@@ -41,20 +41,17 @@ class Table:
 
 @lru_cache(maxsize=256)
 def label(text: str) -> str:
-    """Letters and digits alone, so that case, spacing and accents typed another way do not matter."""
+    """Letters and digits alone, so that case, spacing and how accents are typed do not matter."""
     folded = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(
-        sign for sign in folded if unicodedata.category(sign)[0] in "LMN"
-    )  # M: many scripts' vowels
+    # Category M holds many scripts' vowels.
+    return "".join(sign for sign in folded if unicodedata.category(sign)[0] in "LMN")
 
 
 def number(text: str) -> float | None:
     text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
-    return (
-        float(text.replace(",", "."))
-        if re.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?", text)
-        else None
-    )
+    if re.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?", text):
+        return float(text.replace(",", "."))
+    return None
 
 
 def read_table(
@@ -65,9 +62,8 @@ def read_table(
 
     if (status := path.stat()).st_size > MAX_BYTES:
         raise UserError(f"{path} is larger than {MAX_BYTES >> 20} MB.")
-    decoded = from_bytes(
-        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    decoded = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=1).best()
     if decoded is None or "\0" in (text := str(decoded).lstrip("\ufeff")):
         raise UserError(f"{path} is not a text table. Save it as CSV UTF-8.")
     csv.field_size_limit(MAX_BYTES)
@@ -75,40 +71,25 @@ def read_table(
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
         found = [(reader.line_num, row) for row in reader if any(cell.strip() for cell in row)]
         for index, (_, header) in enumerate(found[:MAX_TITLE_ROWS]):
-            body = [
-                (line, row + [""] * (len(header) - len(row))) for line, row in found[index + 1 :]
-            ]
-            if is_header(header, [row for _, row in body[:5]]):
-                return _checked(
-                    Table(
-                        path,
-                        header,
-                        [r for _, r in body],
-                        [n for n, _ in body],
-                        delimiter,
-                        text,
-                        decoded.bom,
-                        status.st_mtime_ns,
-                    )
-                )
+            body = found[index + 1 :]
+            rows = [row + [""] * (len(header) - len(row)) for _, row in body]
+            if is_header(header, rows[:5]):
+                lines, modified = [line for line, _ in body], status.st_mtime_ns
+                table = Table(path, header, rows, lines, delimiter, text, decoded.bom, modified)
+                return _checked(table)
     raise UserError(f"{path} has no header row with {wanted}.")
 
 
 def _checked(table: Table) -> Table:
     for line, row in zip(table.lines, table.rows, strict=True):
         if any(cell.strip() for cell in row[len(table.header) :]):
-            raise UserError(
-                f"{table.path}, line {line}: more cells than the header has. Put text with a comma in quotes."
-            )
+            problem = "more cells than the header has. Put text with a comma in quotes."
+            raise UserError(f"{table.path}, line {line}: {problem}")
+    reader = csv.reader(io.StringIO(table.text, newline=""), delimiter=table.delimiter, strict=True)
     try:
-        sum(
-            1
-            for _ in csv.reader(
-                io.StringIO(table.text, newline=""), delimiter=table.delimiter, strict=True
-            )
-        )
+        for _ in reader:
+            pass
     except csv.Error as error:
-        raise UserError(
-            f"{table.path}: a quotation mark is not closed, or is out of place ({error})."
-        ) from None
+        problem = f"a quotation mark is not closed, or is out of place ({error})."
+        raise UserError(f"{table.path}: {problem}") from None
     return table

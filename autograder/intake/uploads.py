@@ -1,4 +1,4 @@
-"""Lists the files of a folder or a zip, and reads them within limits. Nothing is unpacked or changed."""
+"""Lists and reads the files of a folder or a zip, within limits. Nothing is unpacked or changed."""
 
 import os
 import stat
@@ -50,9 +50,7 @@ def list_uploads(path: Path) -> list[Upload]:
         return [Upload(_printable(path.name), path)]
     try:
         with zipfile.ZipFile(path) as archive:
-            if (
-                "__zip_filename__" in archive.namelist()
-            ):  # one student's, from otter's grader.export()
+            if "__zip_filename__" in archive.namelist():  # one student's export from otter
                 return [Upload(_printable(path.name), path)]
             return sorted(
                 Upload(member_name(entry), path, i) for i, entry in files_in(archive).items()
@@ -81,11 +79,8 @@ def check_member(entry: zipfile.ZipInfo, limit: float) -> None:
     name = PurePosixPath(member_name(entry))
     if name.is_absolute() or ".." in name.parts or name.as_posix()[1:3] == ":/":
         raise Unreadable("Its path leads out of its archive.")
-    _check(
-        stat.S_IFLNK if stat.S_ISLNK(entry.external_attr >> 16) else stat.S_IFREG,
-        entry.file_size,
-        limit,
-    )
+    mode = stat.S_IFLNK if stat.S_ISLNK(entry.external_attr >> 16) else stat.S_IFREG
+    _check(mode, entry.file_size, limit)
 
 
 def read_member(
@@ -93,27 +88,24 @@ def read_member(
 ) -> bytes:
     check_member(entry, limit)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Unreadable(
-            "It is packed by an unusual method. Make an ordinary zip."
-        )  # their output has no bound
+        # The other methods' output has no bound.
+        raise Unreadable("It is packed by an unusual method. Make an ordinary zip.")
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)
     except ZIP_ERRORS:
-        raise Unreadable(
-            "It cannot be unpacked: the archive is damaged or has a password."
-        ) from None
+        problem = "It cannot be unpacked: the archive is damaged or has a password."
+        raise Unreadable(problem) from None
 
 
 def _check(mode: int, size: int, limit: float) -> None:
+    if stat.S_ISLNK(mode):
+        raise Unreadable("It is a symbolic link.")
     if not stat.S_ISREG(mode):
-        raise Unreadable(
-            "It is a symbolic link." if stat.S_ISLNK(mode) else "It is not an ordinary file."
-        )
+        raise Unreadable("It is not an ordinary file.")
     if size > limit:
-        raise Unreadable(
-            f"The file is larger than {limit / 2**20:.0f} MB. Clear its outputs, and save it again."
-        )
+        advice = "Clear its outputs, and save it again."
+        raise Unreadable(f"The file is larger than {limit / 2**20:.0f} MB. {advice}")
 
 
 def _walk(root: Path) -> list[Upload]:

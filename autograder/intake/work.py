@@ -16,11 +16,13 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_FILES = 5000
 MAX_TOTAL_BYTES = 256 << 20
 CLUTTER = re.compile(
-    r"(^|/)(__MACOSX|\.ipynb_checkpoints|__pycache__|\.git|\.?venv|site-packages)/|-checkpoint\.ipynb$"
+    r"(^|/)(__MACOSX|\.ipynb_checkpoints|__pycache__|\.git|\.?venv|site-packages)/"
+    r"|-checkpoint\.ipynb$"
     r"|(^|/)(\._[^/]*|\.DS_Store|\.OTTER_LOG|__zip_filename__|Thumbs\.db|desktop\.ini)$",
     re.IGNORECASE,
 )
 SUPPORT_FILE = re.compile(r"(^|[/_ ])(selfcheck( ?\(\d+\)|-[\w-]+)?\.(py|zip)|_selfcheck/.*)$")
+_ZIPPED_DOCUMENT = re.compile(r"(?i)\.(docx|xlsx|pptx|od[tsp]|npz|pages)$")
 
 
 @dataclass
@@ -40,7 +42,7 @@ class _Budget:
 
 
 def find_work(uploads: list[Upload], assignment: str, effort: Callable[[list[Cell]], int]) -> Work:
-    """The file with the most effort in it; among equals, a notebook with the assignment's name, and its last copy."""
+    """The file with the most effort; among equals, the last copy of the assignment's notebook."""
     work = Work()
     best: tuple[object, ...] = ()
     efforts: dict[str, int] = {}
@@ -49,11 +51,10 @@ def find_work(uploads: list[Upload], assignment: str, effort: Callable[[list[Cel
             work.files.append(FileRecord(name, "skipped", found))
             continue
         cells, problem = _read(name, found)
-        work.files.append(
-            FileRecord(name, "skipped", problem or "It holds no answer to this assignment.")
-        )
+        reason = problem or "It holds no answer to this assignment."
+        work.files.append(FileRecord(name, "skipped", reason))
         efforts[name] = effort(cells) if cells else 0
-        # A damaged notebook outranks a blank one, so that it is reported and does not turn into a zero.
+        # A damaged notebook outranks a blank one, so that it is reported and not given a zero.
         looks_like_work = bool(problem and re.search(r"(?i)\.ipynb|\.zip$", name))
         rank = efforts[name], looks_like_work, not problem, *_likelihood(name, assignment)
         if not best or rank > best:
@@ -70,12 +71,10 @@ def find_work(uploads: list[Upload], assignment: str, effort: Callable[[list[Cel
 
 
 def _read(name: str, found: bytes | Unreadable) -> tuple[list[Cell] | None, str]:
+    if not isinstance(found, bytes):
+        return None, str(found)
     try:
-        return (
-            (read_cells(name, without_outputs(found)), "")
-            if isinstance(found, bytes)
-            else (None, str(found))
-        )
+        return read_cells(name, without_outputs(found)), ""
     except Unreadable as cause:
         return None, str(cause)
 
@@ -93,7 +92,7 @@ def _likelihood(name: str, assignment: str) -> tuple[bool, bool, int, int, str]:
 def _open_all(
     files: list[tuple[str, Callable[[], bytes]]], budget: _Budget, depth: int
 ) -> Iterator[tuple[str, bytes | str | Unreadable]]:
-    """Each file's content, or why it is of no interest, or why it is refused. Archives are opened."""
+    """Each file's content, or why it is of no interest or is refused. Archives are opened."""
     for name, read in files:
         if CLUTTER.search(name):
             yield name, "An editor or the operating system made it."
@@ -102,14 +101,11 @@ def _open_all(
         else:
             try:
                 if budget.size < 0:
-                    raise Unreadable(
-                        f"The submission unpacks to more than {MAX_TOTAL_BYTES >> 20} MB."
-                    )
+                    megabytes = MAX_TOTAL_BYTES >> 20
+                    raise Unreadable(f"The submission unpacks to more than {megabytes} MB.")
                 data = read()
                 budget.size -= len(data)
-                if data.startswith(b"PK") and not re.search(
-                    r"(?i)\.(docx|xlsx|pptx|od[tsp]|npz|pages)$", name
-                ):
+                if data.startswith(b"PK") and not _ZIPPED_DOCUMENT.search(name):
                     yield from _open_all(_members(name, data, budget, depth), budget, depth + 1)
                 else:
                     yield name, data
@@ -139,9 +135,8 @@ def _members(
         try:
             check_member(entry, limit=float("inf"))
         except Unreadable as cause:
-            raise Unreadable(
-                f"The archive is refused because of {member_name(entry)[:100]}. {cause}"
-            ) from None
+            culprit = member_name(entry)[:100]
+            raise Unreadable(f"The archive is refused because of {culprit}. {cause}") from None
     return [
         (f"{name}/{member_name(entry)}", partial(read_member, archive, entry)) for entry in entries
     ]

@@ -8,9 +8,8 @@ LABEL = "**Your answer ({name}):**"
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 MAX_CHARACTERS = 20_000
 MAX_CELLS = 30
-_NOT_WORDS = re.compile(
-    r"<!-- (BEGIN|END) QUESTION -->|data:image/[\w+;,/=]+"
-)  # otter's marks, and pasted pictures
+# Otter's marks, and pasted pictures.
+_NOT_WORDS = re.compile(r"<!-- (BEGIN|END) QUESTION -->|data:image/[\w+;,/=]+")
 _UNANSWERED = re.compile(rf"\*?{re.escape(PLACEHOLDER.strip('*'))}\*?|YOUR ANSWER HERE")
 
 
@@ -36,11 +35,8 @@ def find_answer(cells: list[Cell], name: str, prompt: str, handed_out: list[str]
     for index, cell in enumerate(cells):
         inside = index in asked or index in marked or (inside and not _ends_the_answer(cell, known))
         if inside and len(found) < MAX_CELLS:
-            text = (
-                _prose(cell)
-                if cell.kind != "code" or index not in marked
-                else _from_script(cell.source, label)
-            )
+            in_script = cell.kind == "code" and index in marked
+            text = _from_script(cell.source, label) if in_script else _prose(cell)
             lines = text[:MAX_CHARACTERS].split("\n")
             if index in asked:  # an answer typed into the question's own cell
                 lines = [line for line in lines if _words(line) not in question]
@@ -54,7 +50,7 @@ def _plain(cell: Cell) -> Cell:
 
 
 def _from_script(source: str, label: re.Pattern[str]) -> str:
-    """An exported script keeps prose in comments or strings, with nothing to mark a cell's end but the next heading."""
+    """An exported script keeps prose in comments or strings, and only a heading marks its end."""
     after = re.sub(r"(?m)^#(?: |$)", "", label.split(source)[-1][:MAX_CHARACTERS])
     return re.split(r'(?m)^#{1,3} |"""', after)[0]
 
@@ -68,11 +64,9 @@ def _prose(cell: Cell) -> str:
     """A code cell counts if it is nothing but comments."""
     if cell.kind != "code":
         return cell.source
-    return (
-        ""
-        if re.search(r"(?m)^[ \t]*[^#\s]", cell.source)
-        else re.sub(r"(?m)^[ \t]*# ?", "", cell.source)
-    )
+    if re.search(r"(?m)^[ \t]*[^#\s]", cell.source):
+        return ""
+    return re.sub(r"(?m)^[ \t]*# ?", "", cell.source)
 
 
 def _words(text: str) -> str:

@@ -29,15 +29,8 @@ def check_pass_rates(rates: list[tuple[str, str, bool, float]]) -> str:
     axes.barh(range(len(rates)), [100 * rate for *_, rate in rates], color=colors)
     for row, (exercise, title, public, rate) in enumerate(rates):
         text = f"{exercise}{'' if public else ' (hidden)'}: {title}"
-        axes.text(
-            -3,
-            row,
-            text if len(text) < 88 else f"{text[:85]}...",
-            ha="right",
-            va="center",
-            size=8,
-            parse_math=False,
-        )
+        shown = text if len(text) < 88 else f"{text[:85]}..."
+        axes.text(-3, row, shown, ha="right", va="center", size=8, parse_math=False)
         axes.text(100 * rate + 2, row, f"{rate:.0%}", va="center", size=8)
     axes.set(xlim=(0, 100), ylim=(len(rates) - 0.5, -0.5), xticks=[0, 50, 100], yticks=[])
     axes.spines[["top", "right"]].set_visible(False)

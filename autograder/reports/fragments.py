@@ -1,4 +1,4 @@
-"""One exercise's feedback, as HTML and as text. The feedback page, the check cell and every platform use it."""
+"""One exercise's feedback as HTML and text, for the feedback page, check cell and platforms."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -38,23 +38,14 @@ def styled(html: str) -> str:
 def scoring_view(result: ExerciseResult, public: bool) -> ExerciseResult:
     """The public or the hidden half of a result, for platforms that score and show them apart."""
     feedback = result.feedback if result.feedback and result.feedback.public == public else None
-    return replace(
-        result,
-        checks=[check for check in result.checks if check.public == public],
-        feedback=feedback,
-    )
+    checks = [check for check in result.checks if check.public == public]
+    return replace(result, checks=checks, feedback=feedback)
 
 
 def as_html(result: ExerciseResult, heading: str) -> str:
-    state = (
-        "waiting"
-        if not result.started
-        else "passed"
-        if all(c.passed for c in result.checks)
-        else "failed"
-    )
-    body = ""
+    state, body = "waiting", ""
     if result.started:
+        state = "passed" if all(check.passed for check in result.checks) else "failed"
         remarks = "".join(f"<p>{escape(remark)}</p>" for remark in _remarks(result))
         body = lead_html(result.feedback) if result.feedback else remarks
         rows = "".join(map(_row, result.checks))
@@ -74,7 +65,8 @@ def lead_html(feedback: Feedback, draw: Callable[[Picture], str] = as_svg) -> st
         if text:
             parts.append(template.format(escape(text)))
     if picture := feedback.picture:
-        caption = f'<figcaption aria-hidden="true">{escape(picture.caption)}</figcaption>'  # the picture's own label
+        # Hidden from screen readers, since it is also the picture's own label.
+        caption = f'<figcaption aria-hidden="true">{escape(picture.caption)}</figcaption>'
         parts.append(f"<figure>{draw(picture)}{caption}</figure>")
     return "".join(parts)
 
@@ -113,11 +105,9 @@ def explain(result: ExerciseResult, name: str) -> str:
 
 def _remarks(result: ExerciseResult) -> list[str]:
     """What passing checks had to say. Beside a failure, it would only distract."""
-    return (
-        []
-        if result.feedback
-        else [check.message for check in result.checks if check.passed and check.message]
-    )
+    if result.feedback:
+        return []
+    return [check.message for check in result.checks if check.passed and check.message]
 
 
 def _not_yet(feedback: Feedback) -> str:
@@ -125,11 +115,10 @@ def _not_yet(feedback: Feedback) -> str:
 
 
 def _row(check: CheckResult) -> str:
-    mark = (
-        '<span aria-hidden="true">✓</span> Passed'
-        if check.passed
-        else '<b><span aria-hidden="true">✗</span> Failed</b>'
-    )
+    if check.passed:
+        mark = '<span aria-hidden="true">✓</span> Passed'
+    else:
+        mark = '<b><span aria-hidden="true">✗</span> Failed</b>'
     worth = f" ({points(check.score)} / {points(check.max_score)})" if check.max_score else ""
     detail = f"<small>{escape(check.message)}</small>" if check.message and not check.passed else ""
     hidden = "" if check.public else ", hidden"

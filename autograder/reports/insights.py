@@ -20,9 +20,8 @@ def groups(results: list[Result], named: bool) -> list[Group]:
         for exercise in result.exercises:
             key = exercise.mistake if named else exercise.behaviour
             if key and key != "earlier_exercise":
-                found.setdefault((exercise.name, key), Group(exercise)).students.append(
-                    result.student
-                )
+                group = found.setdefault((exercise.name, key), Group(exercise))
+                group.students.append(result.student)
     return sorted(found.values(), key=lambda group: -len(group.students))
 
 

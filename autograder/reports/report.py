@@ -17,7 +17,7 @@ def report_page(
     stems: dict[str, str],
     attention: list[tuple[str, str, str]],
 ) -> bytes:
-    """Long tables go in as data, and the page shows a screenful at a time, so that it stays quick."""
+    """Long tables go in as data, and the page shows a screenful at a time to stay quick."""
     links = {result.student: f"feedback/{quote(stems[result.student])}.html" for result in results}
     percentages = [min(100, 100 * r.score / r.max_score) for r in results if r.score is not None]
     rates = insights.pass_rates(results)

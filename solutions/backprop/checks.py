@@ -1,4 +1,4 @@
-"""Each parameter is the student's work of that name. A check is hidden unless it is marked public."""
+"""Each parameter is the student's work of that name. A check is hidden unless marked public."""
 
 import numpy as np
 
@@ -68,7 +68,8 @@ def test_loss_other_batches(cross_entropy):
 def test_loss_stability(cross_entropy):
     """Stays accurate and safe, however large the logits.
 
-    One batch can hold very high and very low columns, and a true class can be far behind the others.
+    One batch can hold very high and very low columns, and a true class can be far behind the
+    others.
     """
     offsets = np.array([0.0, 9e4, -9e4, 720.0, -760.0])
     cross_entropy.agrees_on(numbers(14, 3, 5) + offsets, np.array([0, 2, 1, 1, 2])).is_stable()
@@ -238,7 +239,7 @@ def test_backward_batches(backward):
 
 
 def network(MLP, seed, *sizes):
-    """It uses finite differences, so that a wrong loss, slope or backward pass is not charged again."""
+    """It uses finite differences, so a wrong loss, slope or backward pass is not charged again."""
     net = MLP.within(**LOOSE)(list(sizes), seed, numerical=True)
     net.weights, net.biases = parameters(seed, *sizes)
     return net
@@ -285,7 +286,8 @@ def test_mlp_predict(MLP):
 def test_mlp_other_networks(MLP):
     """Fits and predicts with other depths, classes and batches.
 
-    Try three layers, four classes, and a prediction for a single example. Predicting must change nothing.
+    Try three layers, four classes, and a prediction for a single example. Predicting must
+    change nothing.
     """
     net = network(MLP, 41, 3, 2, 2, 4)
     net.fit.agrees_on(numbers(41, 3, 4), np.array([3, 0, 1, 3]), 1, 0.3).keeps_arguments()
@@ -316,7 +318,7 @@ def moons(count, seed):
 
 
 def summed_gradients(weights, biases, X, labels, epochs):
-    """The gradients along a 2-layer network's whole descent at rate 1, added up so that one step covers it."""
+    """The gradients along a 2-layer network's descent at rate 1, summed so one step covers it."""
     (W, V), (b, c) = weights, biases
     targets = np.eye(2)[:, labels]
     for _ in range(epochs):
@@ -334,11 +336,12 @@ def summed_gradients(weights, biases, X, labels, epochs):
 def test_mlp_accuracy(MLP, cross_entropy, tanh_derivative, backward):
     """Learns the moons, and labels at least 93% of new points correctly.
 
-    Run the training cell and look at its plots. If an earlier part is still wrong, this check also needs every
-    other check of MLP to pass.
+    Run the training cell and look at its plots. If an earlier part is still wrong, this check
+    also needs every other check of MLP to pass.
     """
     supplied = cross_entropy.failed or tanh_derivative.failed or backward.failed
-    # Supplied gradients bypass most of fit, so they could otherwise hand this mark to a wrong class.
+    # Supplied gradients bypass most of fit,
+    # so they could otherwise hand this mark to a wrong class.
     assert not (supplied and MLP.failed), "Mend the other checks of MLP first."
     seed = 62
     X, labels = moons(120, seed)
@@ -356,5 +359,6 @@ def test_mlp_accuracy(MLP, cross_entropy, tanh_derivative, backward):
     assert accuracy >= 0.93, f"It labels {accuracy:.1%} of the new points correctly."
     if supplied:
         MLP.remark(
-            "The check supplied the gradients, so the mistake in an earlier part costs nothing here."
+            "The check supplied the gradients, so the mistake in an earlier part costs "
+            "nothing here."
         )

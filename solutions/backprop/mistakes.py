@@ -1,4 +1,4 @@
-"""Known wrong answers. Each hint continues "This looks like a version that ...", and gives no code away."""
+"""Known wrong answers. Each hint continues "This looks like a version that", and shows no code."""
 
 import numpy as np
 from lesson import MLP, forward
@@ -8,8 +8,8 @@ from autograder import mistake
 
 @mistake(
     "cross_entropy",
-    "exponentiates the logits as they come, so large ones overflow. What can you subtract first without changing "
-    "the loss?",
+    "exponentiates the logits as they come, so large ones overflow. "
+    "What can you subtract first without changing the loss?",
 )
 def no_shift(logits, labels):
     s = logits
@@ -18,8 +18,8 @@ def no_shift(logits, labels):
 
 @mistake(
     "cross_entropy",
-    "shifts the whole batch by one number. A column far below the others then underflows to nothing. What does each"
-    " example need?",
+    "shifts the whole batch by one number. "
+    "A column far below the others then underflows to nothing. What does each example need?",
 )
 def one_shift_for_the_batch(logits, labels):
     s = logits - logits.max()
@@ -28,8 +28,8 @@ def one_shift_for_the_batch(logits, labels):
 
 @mistake(
     "cross_entropy",
-    "reaches infinity when one class is far behind another. Does it take the logarithm of a probability that "
-    "has become 0? Go through both facts in part 2 again.",
+    "reaches infinity when one class is far behind another. Does it take the logarithm of a "
+    "probability that has become 0? Go through both facts in part 2 again.",
 )
 def log_of_a_probability(logits, labels):
     powers = np.exp(logits - logits.max(axis=0))
@@ -39,8 +39,8 @@ def log_of_a_probability(logits, labels):
 
 @mistake(
     "cross_entropy",
-    "props up the probability with a small constant. That avoids log(0), but caps the loss of being sure and wrong."
-    " Can you do without the probability?",
+    "props up the probability with a small constant. That avoids log(0), "
+    "but caps the loss of being sure and wrong. Can you do without the probability?",
 )
 def floor_under_the_probability(logits, labels):
     powers = np.exp(logits - logits.max(axis=0))
@@ -62,7 +62,8 @@ def loss_for_each_example(logits, labels):
 
 @mistake(
     "cross_entropy",
-    "has the sign the wrong way round. A loss is never negative, and falls as the true class gets likelier.",
+    "has the sign the wrong way round. "
+    "A loss is never negative, and falls as the true class gets likelier.",
 )
 def log_likelihood(logits, labels):
     s = logits - logits.max(axis=0)
@@ -71,7 +72,8 @@ def log_likelihood(logits, labels):
 
 @mistake(
     "cross_entropy",
-    "compares a class's logits across the examples. Here an example is a column: which axis runs over its classes?",
+    "compares a class's logits across the examples. "
+    "Here an example is a column: which axis runs over its classes?",
 )
 def softmax_across_examples(logits, labels):
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
@@ -81,7 +83,8 @@ def softmax_across_examples(logits, labels):
 
 @mistake(
     "cross_entropy",
-    "indexes with the labels alone, which picks whole rows. You want one entry from each column, as in plain_loss.",
+    "indexes with the labels alone, which picks whole rows. "
+    "You want one entry from each column, as in plain_loss.",
 )
 def picks_whole_rows(logits, labels):
     s = logits - logits.max(axis=0)
@@ -90,7 +93,8 @@ def picks_whole_rows(logits, labels):
 
 @mistake(
     "cross_entropy",
-    "shifts the logits inside the sum, but not the true class's logit. The shift only cancels if both have it.",
+    "shifts the logits inside the sum, but not the true class's logit. "
+    "The shift only cancels if both have it.",
 )
 def half_shifted(logits, labels):
     s = logits - logits.max(axis=0)
@@ -99,7 +103,8 @@ def half_shifted(logits, labels):
 
 @mistake(
     "cross_entropy",
-    "shifts the caller's own logits. An operator such as -= writes into the array that it is given.",
+    "shifts the caller's own logits. "
+    "An operator such as -= writes into the array that it is given.",
 )
 def shifts_in_place(logits, labels):
     s = logits
@@ -109,7 +114,8 @@ def shifts_in_place(logits, labels):
 
 @mistake(
     "tanh_derivative",
-    "treats its argument as the activation. It is the pre-activation z: tanh has not been applied yet.",
+    "treats its argument as the activation. "
+    "It is the pre-activation z: tanh has not been applied yet.",
 )
 def takes_z_for_the_activation(z):
     return 1 - z**2
@@ -124,7 +130,8 @@ def square_left_out(z):
 
 @mistake(
     "tanh_derivative",
-    "borrows the pattern of the sigmoid's derivative. Work out the one for tanh from its own formula.",
+    "borrows the pattern of the sigmoid's derivative. "
+    "Work out the one for tanh from its own formula.",
 )
 def sigmoid_pattern(z):
     return np.tanh(z) * (1 - np.tanh(z))
@@ -145,8 +152,8 @@ def square_inside(z):
 
 @mistake(
     "tanh_derivative",
-    "is right on paper, but goes through cosh or an exponential, which overflows for large z. Can you say the same "
-    "with tanh itself?",
+    "is right on paper, but goes through cosh or an exponential, which overflows for large z. "
+    "Can you say the same with tanh itself?",
 )
 def cosh_overflows(z):
     return 1 / np.cosh(z) ** 2
@@ -215,7 +222,8 @@ def averages_again(weights, inputs, slopes, delta):
 
 @mistake(
     "backward",
-    "averages the biases' gradient over the examples. Compare it with the formula: where is the 1/m already?",
+    "averages the biases' gradient over the examples. "
+    "Compare it with the formula: where is the 1/m already?",
 )
 def mean_for_the_biases(weights, inputs, slopes, delta):
     dW, db = [], []
@@ -242,7 +250,8 @@ def flat_bias_gradients(weights, inputs, slopes, delta):
 
 @mistake(
     "backward",
-    "keeps a bias gradient for each example. One bias serves them all, so their effects must be combined.",
+    "keeps a bias gradient for each example. "
+    "One bias serves them all, so their effects must be combined.",
 )
 def bias_gradient_for_each_example(weights, inputs, slopes, delta):
     dW, db = [], []
@@ -256,7 +265,8 @@ def bias_gradient_for_each_example(weights, inputs, slopes, delta):
 
 @mistake(
     "backward",
-    "sums delta over the units. Each unit has a bias of its own: which axis runs over the examples?",
+    "sums delta over the units. "
+    "Each unit has a bias of its own: which axis runs over the examples?",
 )
 def sums_over_units(weights, inputs, slopes, delta):
     dW, db = [], []
@@ -284,7 +294,8 @@ def last_layer_first(weights, inputs, slopes, delta):
 
 @mistake(
     "backward",
-    "carries delta back through the weights, but not through the activation. What are the slopes for?",
+    "carries delta back through the weights, but not through the activation. "
+    "What are the slopes for?",
 )
 def slopes_left_out(weights, inputs, slopes, delta):
     dW, db = [], []
@@ -298,7 +309,8 @@ def slopes_left_out(weights, inputs, slopes, delta):
 
 @mistake(
     "backward",
-    "sends delta through the weights in the forward direction. Going back, the sum runs over the other index of W.",
+    "sends delta through the weights in the forward direction. "
+    "Going back, the sum runs over the other index of W.",
 )
 def transpose_left_out(weights, inputs, slopes, delta):
     dW, db = [], []
@@ -326,7 +338,8 @@ def transposed_weight_gradients(weights, inputs, slopes, delta):
 
 @mistake(
     "backward",
-    "works out tanh's slopes for itself. Use the slopes that are passed in, since the activation may be another.",
+    "works out tanh's slopes for itself. "
+    "Use the slopes that are passed in, since the activation may be another.",
 )
 def always_tanh(weights, inputs, slopes, delta):
     dW, db = [], []
@@ -402,8 +415,8 @@ class ignores_the_rate(MLP):
 
 @mistake(
     "MLP",
-    "leaves the parameters where they were. Assigning to a loop variable only renames it: the new array must end up"
-    " in the network's list.",
+    "leaves the parameters where they were. Assigning to a loop variable only renames it: "
+    "the new array must end up in the network's list.",
 )
 class updates_a_loop_variable(MLP):
     def step(self, weight_grads, bias_grads, learning_rate):
@@ -414,7 +427,8 @@ class updates_a_loop_variable(MLP):
 
 @mistake(
     "MLP",
-    "finds the gradients once and reuses them. After each step the network is somewhere new, and so is downhill.",
+    "finds the gradients once and reuses them. "
+    "After each step the network is somewhere new, and so is downhill.",
 )
 class stale_gradients(MLP):
     def fit(self, X, labels, epochs, learning_rate):
@@ -466,7 +480,8 @@ class keeps_old_losses(MLP):
 
 @mistake(
     "MLP",
-    "finds the best example for each class. You want the best class for each example, and an example is a column.",
+    "finds the best example for each class. "
+    "You want the best class for each example, and an example is a column.",
 )
 class best_example_for_each_class(MLP):
     def predict(self, X):

@@ -1,4 +1,4 @@
-"""Families of mistakes, and pictures of them. Students get this file, so it works from expected values alone."""
+"""Families of mistakes, and their pictures. Students get this, so it uses expected values alone."""
 
 import re
 
@@ -47,7 +47,8 @@ def shapes_do_not_fit(seen):
 
 @rule(
     "backward",
-    "reaches past the end of a list. There is one slope fewer than there are layers, and maybe none.",
+    "reaches past the end of a list. "
+    "There is one slope fewer than there are layers, and maybe none.",
 )
 def index_out_of_range(seen):
     return seen.error.startswith("IndexError: list")
@@ -63,7 +64,8 @@ def wrong_weight_gradients(seen):
 
 @rule(
     "backward",
-    "has the weights' gradients right, but not the biases'. Compare yours with the formula in part 4.",
+    "has the weights' gradients right, but not the biases'. "
+    "Compare yours with the formula in part 4.",
 )
 def wrong_bias_gradients(seen):
     return seen.kind == "values" and all(map(same, seen.call.got[0], seen.call.expected[0]))
@@ -71,7 +73,8 @@ def wrong_bias_gradients(seen):
 
 @rule(
     "backward",
-    "gets the last layer right, but goes wrong as it carries delta back. Which layer's arrays are used?",
+    "gets the last layer right, but goes wrong as it carries delta back. "
+    "Which layer's arrays are used?",
 )
 def wrong_step_back(seen):
     (got_W, got_b), (right_W, right_b) = seen.call.got, seen.call.expected

@@ -1,4 +1,4 @@
-"""Each parameter is the student's answer of that name. A check is hidden unless it is marked public."""
+"""Each parameter is the student's answer of that name. A check is hidden unless marked public."""
 
 from itertools import pairwise
 
@@ -26,7 +26,7 @@ def tidy(text):
 
 
 def plans(layer_plan, sizes, *parts):
-    """Only these parts of the result are judged, so that right shapes earn marks beside a wrong count."""
+    """Only these parts are judged, so that right shapes earn marks beside a wrong count."""
     try:
         return layer_plan.agrees_on(sizes)
     except Failure as failure:
@@ -104,7 +104,8 @@ def test_collapse_single(collapse):
 def test_collapse_deep(collapse):
     """Handles deeper stacks, in lists or tuples.
 
-    Take the number of layers from the arguments. Each bias passes through all the layers after its own.
+    Take the number of layers from the arguments. Each bias passes through all the layers after
+    its own.
     """
     collapse.agrees_on(*network(12, 3, 2, 1, 3, 2, 2, 4))
     collapse.agrees_on(*map(tuple, network(13, 1, 2, 2, 2, 2)))
@@ -144,7 +145,8 @@ def xor_says(arrays, corner, wanted):
     output = W2 @ (W1 @ corner + b1).clip(0) + b2
     right = output > 0.5 if wanted else output <= 0.5
     assert right, (
-        f"For the input {corner} the output is {output:g}, but should be {'above' if wanted else 'at most'} 0.5."
+        f"For the input {corner} the output is {output:g}, "
+        f"but should be {'above' if wanted else 'at most'} 0.5."
     )
 
 
@@ -164,7 +166,8 @@ def test_xor_table(xor_network):
         xor_says(arrays, corner, wanted)
 
 
-# XOR has only four inputs, so none can be held back. This gives part marks to a network that is nearly there.
+# XOR has only four inputs, so none can be held back.
+# This gives part marks to a network that is nearly there.
 @weight(1.5)
 def test_xor_three_corners(xor_network):
     """Gets at least three of the four inputs right.
@@ -265,7 +268,8 @@ def test_sigmoid_dtype(sigmoid):
 def test_sigmoid_accuracy(sigmoid):
     """Is accurate near zero and far from it, for any shape.
 
-    Clip only where the curve is flat to within the stated tolerance, and keep all the digits of float64.
+    Clip only where the curve is flat to within the stated tolerance, and keep all the digits of
+    float64.
     """
     sizes = np.array([1e-4, 0.3, 6.5, 12.0, 19.5, 27.3, 60.0, 87.0])
     z = np.stack([sizes, -sizes]).reshape(2, 2, 4)
@@ -310,7 +314,8 @@ def test_softmax_overflow(softmax):
 def test_softmax_other_batches(softmax):
     """Is right for other shapes, and for very small probabilities.
 
-    Try a single class, and more examples than classes. Do not clip the result or add anything to it.
+    Try a single class, and more examples than classes. Do not clip the result or add anything
+    to it.
     """
     softmax.agrees_on(numbers(31, 1, 3))
     softmax.agrees_on(numbers(32, 4, 5) * 5)
@@ -397,7 +402,8 @@ def test_plot_labels(plot_classes):
 def test_plot_other_classes(plot_classes):
     """Draws and names other classes.
 
-    Take the scores, the names and the number of classes from the arguments, and draw the rows as they are.
+    Take the scores, the names and the number of classes from the arguments, and draw the rows
+    as they are.
     """
     given = (
         np.array([1.0, 2.5, 3.0, 7.0]),

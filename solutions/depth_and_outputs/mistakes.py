@@ -1,4 +1,4 @@
-"""Known wrong answers. Each hint continues "This looks like a version that ...", and gives no code away."""
+"""Known wrong answers. Each hint continues "This looks like a version that", and shows no code."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -63,7 +63,8 @@ def inputs_have_biases(sizes):
 
 @mistake(
     "collapse",
-    "multiplies the matrices in the order of the list. The first layer meets x first, so on which side does it stand?",
+    "multiplies the matrices in the order of the list. "
+    "The first layer meets x first, so on which side does it stand?",
 )
 def product_in_the_wrong_order(weights, biases):
     W, b = weights[0], biases[0]
@@ -101,7 +102,8 @@ def last_bias_alone(weights, biases):
 
 @mistake(
     "collapse",
-    "sends the bias through the product of all the weights so far. Which layers does it really pass through?",
+    "sends the bias through the product of all the weights so far. "
+    "Which layers does it really pass through?",
 )
 def bias_through_the_product(weights, biases):
     W, b = weights[0], biases[0]
@@ -144,7 +146,8 @@ def unit_never_wakes():
 
 @mistake(
     "xor_network",
-    "never lets ReLU cut anything off, so its layers collapse into one. What would make a z negative?",
+    "never lets ReLU cut anything off, so its layers collapse into one. "
+    "What would make a z negative?",
 )
 def relu_never_bends():
     xor_network = {"W1": [[1, 0], [0, 1]], "b1": [[0], [0]], "W2": [[1, -1]], "b2": [[0]]}
@@ -152,7 +155,8 @@ def relu_never_bends():
 
 @mistake(
     "xor_network",
-    "also says yes when both inputs are 1. What could pull the output back down for that input alone?",
+    "also says yes when both inputs are 1. "
+    "What could pull the output back down for that input alone?",
 )
 def inclusive_or():
     xor_network = {"W1": [[1, 1], [1, 1]], "b1": [[0], [-1]], "W2": [[1, 1]], "b2": [[0]]}
@@ -293,7 +297,8 @@ def no_overflow_guard(z):
 
 @mistake(
     "sigmoid",
-    "counts on np.where to skip the dangerous branch. Both branches are computed before it chooses.",
+    "counts on np.where to skip the dangerous branch. "
+    "Both branches are computed before it chooses.",
 )
 def where_computes_both(z):
     return np.where(z >= 0, 1 / (1 + np.exp(-z)), np.exp(z) / (1 + np.exp(z)))
@@ -317,7 +322,8 @@ def narrows_to_float32(z):
 
 @mistake(
     "sigmoid",
-    "flattens the curve where it is still moving. If you clip, clip the input, far out on the flat part.",
+    "flattens the curve where it is still moving. "
+    "If you clip, clip the input, far out on the flat part.",
 )
 def clip_too_tight(z):
     return 1 / (1 + np.exp(-np.clip(z, -20, 20)))
@@ -333,7 +339,8 @@ def lost_minus_sign(z):
 
 @mistake(
     "softmax",
-    "takes the exponential of the raw scores, which overflows. Only their differences matter, so shift them first.",
+    "takes the exponential of the raw scores, which overflows. "
+    "Only their differences matter, so shift them first.",
 )
 def no_shift(z):
     powers = np.exp(z)
@@ -366,8 +373,8 @@ def along_the_rows(z):
 
 @mistake(
     "softmax",
-    "works along the rows and loses that axis, so the results no longer line up with z. Print their shapes: you "
-    "need one number for each column.",
+    "works along the rows and loses that axis, so the results no longer line up with z. "
+    "Print their shapes: you need one number for each column.",
 )
 def rows_without_keepdims(z):
     powers = np.exp(z - z.max(axis=1))
@@ -403,7 +410,8 @@ def clips_the_probabilities(z):
 
 @mistake(
     "softmax",
-    "stores its results in an array of the input's type. For integer scores, every fraction is cut off.",
+    "stores its results in an array of the input's type. "
+    "For integer scores, every fraction is cut off.",
 )
 def integer_buffer(z):
     result = np.zeros_like(z)

@@ -20,7 +20,8 @@ def said(seen, words):
 
 @rule(
     "collapse",
-    "gets W right, but not b. What happens to a layer's bias as it passes through the later layers?",
+    "gets W right, but not b. "
+    "What happens to a layer's bias as it passes through the later layers?",
 )
 def only_the_bias_is_wrong(seen):
     return seen.kind == "values" and same(seen.call.got[0], seen.call.expected[0])
@@ -63,7 +64,8 @@ def unit_never_wakes(seen):
 
 @rule(
     "xor_network",
-    "never lets ReLU cut anything off, so its layers collapse into one. What would make a z negative?",
+    "never lets ReLU cut anything off, so its layers collapse into one. "
+    "What would make a z negative?",
 )
 def relu_never_bends(seen):
     z = xor_table(seen)[1]
@@ -72,7 +74,8 @@ def relu_never_bends(seen):
 
 @rule(
     "xor_network",
-    "also says yes when both inputs are 1. What could pull the output back down for that input alone?",
+    "also says yes when both inputs are 1. "
+    "What could pull the output back down for that input alone?",
 )
 def inclusive_or(seen):
     return xor_table(seen)[0] == [False, True, True, True]
@@ -116,7 +119,8 @@ def overflows(seen, dtype):
 
 @rule(
     "sigmoid",
-    "counts on np.where to skip the dangerous branch. Both branches are computed before it chooses.",
+    "counts on np.where to skip the dangerous branch. "
+    "Both branches are computed before it chooses.",
 )
 def where_computes_both(seen):
     return seen.kind == "unstable" and overflows(seen, np.float64) and "where(" in seen.code
@@ -148,7 +152,8 @@ def narrows_to_float32(seen):
 
 @rule(
     "sigmoid",
-    "flattens the curve where it is still moving. If you clip, clip the input, far out on the flat part.",
+    "flattens the curve where it is still moving. "
+    "If you clip, clip the input, far out on the flat part.",
 )
 def clip_too_tight(seen):
     got, expected = seen.call.got, seen.call.expected
@@ -162,7 +167,8 @@ def clip_too_tight(seen):
 # The kit's own rule for lost digits would advise staying in float64, which is wrong here.
 @rule(
     "sigmoid",
-    "is close, but not within the tolerance for float32. Look for rounding, or a small added constant.",
+    "is close, but not within the tolerance for float32. "
+    "Look for rounding, or a small added constant.",
 )
 def loses_float32_digits(seen):
     got = seen.call.got

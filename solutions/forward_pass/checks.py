@@ -1,4 +1,4 @@
-"""Each parameter is the student's function of that name. A check is hidden unless it is marked public."""
+"""Each parameter is the student's function of that name. A check is hidden unless marked public."""
 
 from functools import cache
 
@@ -24,7 +24,7 @@ def network(seed, *sizes):
 
 
 def traces(forward_pass, x, weights, biases):
-    """Right with the stand-ins or with its own defaults. Ignoring the stand-ins has checks of its own."""
+    """Right with the stand-ins or with its own defaults. Ignoring stand-ins has its own checks."""
     try:
         return forward_pass.agrees_on(x, weights, biases, **NEUTRAL)
     except Failure as with_stand_ins:
@@ -179,7 +179,8 @@ def test_sigmoid_integers(sigmoid):
 def test_sigmoid_accuracy(sigmoid):
     """Is accurate near zero and far from it.
 
-    Clip only where the curve is flat to within the stated tolerance, and clip the input, not the output.
+    Clip only where the curve is flat to within the stated tolerance, and clip the input, not
+    the output.
     """
     sizes = np.array([1e-8, 1e-4, 6.5, 13.25, 19.5, 24.0, 27.3, 60.0, 333.0, 690.0])
     sigmoid.agrees_on(np.concatenate([sizes, -sizes]))

@@ -1,4 +1,4 @@
-"""Known wrong answers. Each hint continues "This looks like a version that ...", and gives no code away."""
+"""Known wrong answers. Each hint continues "This looks like a version that", and shows no code."""
 
 import math
 
@@ -10,8 +10,8 @@ from autograder import mistake
 
 @mistake(
     "relu",
-    "uses Python's max or if on a whole array. Those decide once, for one number. You need something "
-    "that decides for each entry.",
+    "uses Python's max or if on a whole array. Those decide once, for one number. "
+    "You need something that decides for each entry.",
 )
 def relu_one_number_at_a_time(z):
     return max(0, z)
@@ -19,8 +19,8 @@ def relu_one_number_at_a_time(z):
 
 @mistake(
     "relu",
-    "passes z as the second argument of np.max. That function finds the largest entry of one array, and"
-    " its second argument is an axis. Look for its entry-by-entry relative.",
+    "passes z as the second argument of np.max. That function finds the largest entry of one "
+    "array, and its second argument is an axis. Look for its entry-by-entry relative.",
 )
 def max_with_z_as_axis(z):
     return np.max(0, z)
@@ -28,8 +28,8 @@ def max_with_z_as_axis(z):
 
 @mistake(
     "relu",
-    "uses np.max, which finds the largest entry along an axis and so removes that axis. Look for its "
-    "entry-by-entry relative.",
+    "uses np.max, which finds the largest entry along an axis and so removes that axis. "
+    "Look for its entry-by-entry relative.",
 )
 def max_along_an_axis(z):
     return np.max(z, 0)
@@ -46,8 +46,8 @@ def relu_in_place(z):
 
 @mistake(
     "relu",
-    "lets np.vectorize guess the result's type. It guesses from the first entry, so an integer 0 there "
-    "cuts the fraction off every other.",
+    "lets np.vectorize guess the result's type. "
+    "It guesses from the first entry, so an integer 0 there cuts the fraction off every other.",
 )
 def vectorize_truncates(z):
     return np.vectorize(lambda entry: max(0, entry))(z)
@@ -77,8 +77,8 @@ def assumes_two_dimensions(z):
 
 @mistake(
     "relu",
-    "loops over the array once, which gives single numbers only when it is 1-D. For a matrix, each item"
-    " is a whole row. Can you do without the loop?",
+    "loops over the array once, which gives single numbers only when it is 1-D. "
+    "For a matrix, each item is a whole row. Can you do without the loop?",
 )
 def assumes_one_dimension(z):
     return np.array([entry if entry > 0 else 0.0 for entry in z])
@@ -138,7 +138,8 @@ def absolute_value(z):
 
 @mistake(
     "relu",
-    "answers whether each entry is positive. That is ReLU's slope; ReLU itself keeps the positive values.",
+    "answers whether each entry is positive. "
+    "That is ReLU's slope; ReLU itself keeps the positive values.",
 )
 def step_function(z):
     return (z > 0).astype(float)
@@ -146,7 +147,8 @@ def step_function(z):
 
 @mistake(
     "relu",
-    "lets a fraction of each negative entry through, as a leaky ReLU does. Here they become exactly 0.",
+    "lets a fraction of each negative entry through, as a leaky ReLU does. "
+    "Here they become exactly 0.",
 )
 def leaky_relu(z):
     return np.where(z > 0, z, 0.01 * z)
@@ -154,7 +156,8 @@ def leaky_relu(z):
 
 @mistake(
     "relu",
-    "selects the positive entries and drops the others. Each negative entry should stay in its place, as a 0.",
+    "selects the positive entries and drops the others. "
+    "Each negative entry should stay in its place, as a 0.",
 )
 def drops_entries(z):
     return z[z > 0]
@@ -170,8 +173,8 @@ def relu_does_nothing(z):
 
 @mistake(
     "sigmoid",
-    "lets very negative inputs reach the exponential, where they overflow. Rein the input in first, and"
-    " make sure that the formula uses the reined-in values.",
+    "lets very negative inputs reach the exponential, where they overflow. "
+    "Rein the input in first, and make sure that the formula uses the reined-in values.",
 )
 def no_overflow_guard(z):
     return 1 / (1 + np.exp(-z))
@@ -179,7 +182,8 @@ def no_overflow_guard(z):
 
 @mistake(
     "sigmoid",
-    "divides 1 by 1 and then adds the exponential. Division comes before addition, so check your brackets.",
+    "divides 1 by 1 and then adds the exponential. "
+    "Division comes before addition, so check your brackets.",
 )
 def missing_brackets(z):
     return 1 / 1 + np.exp(-np.clip(z, -500, 500))
@@ -187,7 +191,8 @@ def missing_brackets(z):
 
 @mistake(
     "sigmoid",
-    "uses the math module, whose functions take one number at a time. NumPy has versions for whole arrays.",
+    "uses the math module, whose functions take one number at a time. "
+    "NumPy has versions for whole arrays.",
 )
 def math_exp(z):
     return 1 / (1 + math.exp(-np.clip(z, -500, 500)))
@@ -206,8 +211,8 @@ def sigmoid_one_number_at_a_time(z):
 
 @mistake(
     "sigmoid",
-    "counts on np.where to skip the dangerous branch. Both branches are computed for every entry before"
-    " it chooses, so each must be safe on its own.",
+    "counts on np.where to skip the dangerous branch. Both branches are computed for every entry "
+    "before it chooses, so each must be safe on its own.",
 )
 def where_computes_both(z):
     return np.where(z >= 0, 1 / (1 + np.exp(-z)), np.exp(z) / (1 + np.exp(z)))
@@ -215,8 +220,8 @@ def where_computes_both(z):
 
 @mistake(
     "sigmoid",
-    "stores its results in an array of the input's type, as zeros_like, copy and np.piecewise do. For "
-    "integer input, every fraction is cut off.",
+    "stores its results in an array of the input's type, as zeros_like, copy and np.piecewise do. "
+    "For integer input, every fraction is cut off.",
 )
 def integer_buffer(z):
     result = np.zeros_like(z)
@@ -233,7 +238,8 @@ def clip_too_tight(z):
 
 @mistake(
     "sigmoid",
-    "clips, but at a bound where the exponential still overflows. At what power does float64 run out?",
+    "clips, but at a bound where the exponential still overflows. "
+    "At what power does float64 run out?",
 )
 def clip_too_wide(z):
     return 1 / (1 + np.exp(-np.clip(z, -1000, 1000)))
@@ -241,8 +247,8 @@ def clip_too_wide(z):
 
 @mistake(
     "sigmoid",
-    "clips the result. By then any overflow has already happened, and the tails become wrong. Which "
-    "value gets too large?",
+    "clips the result. By then any overflow has already happened, and the tails become wrong. "
+    "Which value gets too large?",
 )
 def clips_the_output(z):
     return np.clip(1 / (1 + np.exp(-z)), 1e-7, 1 - 1e-7)
@@ -272,8 +278,8 @@ def clips_in_place(z):
 
 @mistake(
     "sigmoid",
-    "divides one huge exponential by another. Once they overflow, that is inf / inf, which is NaN. Rein"
-    " the input in first.",
+    "divides one huge exponential by another. "
+    "Once they overflow, that is inf / inf, which is NaN. Rein the input in first.",
 )
 def infinity_over_infinity(z):
     return np.exp(z) / (1 + np.exp(z))
@@ -294,7 +300,8 @@ def tanh_instead(z):
 
 @mistake(
     "sigmoid",
-    "works with the size of z and forgets its sign, so negative inputs get the answer of positive ones.",
+    "works with the size of z and forgets its sign, "
+    "so negative inputs get the answer of positive ones.",
 )
 def loses_the_sign(z):
     return 1 / (1 + np.exp(-np.abs(z)))
@@ -308,8 +315,8 @@ def sigmoid_slope(z):
 
 @mistake(
     "sigmoid",
-    "subtracts the largest entry first. That trick suits softmax, but it moves the sigmoid: each result"
-    " must depend on its own entry alone.",
+    "subtracts the largest entry first. That trick suits softmax, "
+    "but it moves the sigmoid: each result must depend on its own entry alone.",
 )
 def shifts_by_the_maximum(z):
     return 1 / (1 + np.exp(-np.clip(z - z.max(), -500, 500)))
@@ -317,8 +324,8 @@ def shifts_by_the_maximum(z):
 
 @mistake(
     "forward_pass",
-    "leaves a 1-D x as it is. Adding a column of biases to a 1-D array broadcasts into a table, as in "
-    "part 1. Make x a column first.",
+    "leaves a 1-D x as it is. Adding a column of biases to a 1-D array broadcasts into a table, "
+    "as in part 1. Make x a column first.",
 )
 def flat_input_broadcasts(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x
@@ -372,7 +379,8 @@ def input_becomes_a_row(x, weights, biases, hidden_activation=relu, output_activ
 
 @mistake(
     "forward_pass",
-    "transposes the weights. Each matrix already has a row for each unit: compare the shapes in part 1.",
+    "transposes the weights. "
+    "Each matrix already has a row for each unit: compare the shapes in part 1.",
 )
 def transposed_weights(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
@@ -387,8 +395,8 @@ def transposed_weights(x, weights, biases, hidden_activation=relu, output_activa
 
 @mistake(
     "forward_pass",
-    "multiplies in the other order, as books do whose examples are rows. Here they are columns: compare"
-    " the shapes in part 1.",
+    "multiplies in the other order, as books do whose examples are rows. "
+    "Here they are columns: compare the shapes in part 1.",
 )
 def row_convention(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
@@ -520,7 +528,8 @@ def bias_before_product(x, weights, biases, hidden_activation=relu, output_activ
 
 @mistake(
     "forward_pass",
-    "flattens or transposes the biases. They are already columns, which is what broadcasts across a batch.",
+    "flattens or transposes the biases. "
+    "They are already columns, which is what broadcasts across a batch.",
 )
 def bias_as_a_row(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)
@@ -535,7 +544,8 @@ def bias_as_a_row(x, weights, biases, hidden_activation=relu, output_activation=
 
 @mistake(
     "forward_pass",
-    "gives the last layer the hidden activation too. What index does the last layer have, counting from 0?",
+    "gives the last layer the hidden activation too. "
+    "What index does the last layer have, counting from 0?",
 )
 def hidden_activation_on_output(
     x, weights, biases, hidden_activation=relu, output_activation=sigmoid
@@ -652,8 +662,8 @@ def fixed_depth(x, weights, biases, hidden_activation=relu, output_activation=si
 
 @mistake(
     "forward_pass",
-    "uses the notebook's own network, not the one passed in. Check that the names inside the function "
-    "are its parameters.",
+    "uses the notebook's own network, not the one passed in. "
+    "Check that the names inside the function are its parameters.",
     cell=True,
 )
 def global_network():
@@ -729,7 +739,8 @@ def lists_swapped(x, weights, biases, hidden_activation=relu, output_activation=
 
 @mistake(
     "forward_pass",
-    "leaves the input out of the activations. That list starts with x, so it is one longer than the other.",
+    "leaves the input out of the activations. "
+    "That list starts with x, so it is one longer than the other.",
 )
 def input_left_out(x, weights, biases, hidden_activation=relu, output_activation=sigmoid):
     a = x.reshape(len(x), -1)

@@ -1,4 +1,4 @@
-"""Families of mistakes, and pictures of them. Students get this file, so it works from expected values alone."""
+"""Families of mistakes, and their pictures. Students get this, so it uses expected values alone."""
 
 import re
 
@@ -13,7 +13,7 @@ def same(got, expected):
 
 
 def sweep(seen):
-    """The longest 1-D input that the checks used, with the student's results and the expected ones."""
+    """The longest 1-D input that the checks used, with the student's and the expected results."""
     call = max(
         (call for call in seen.calls if call.asked.args[0].ndim == 1),
         key=lambda call: call.expected.size,
@@ -47,8 +47,8 @@ def relu_has_a_ceiling(seen):
 
 @rule(
     "relu",
-    "lets np.vectorize guess the result's type. It guesses from the first entry, so an integer 0 there cuts the "
-    "fraction off every other.",
+    "lets np.vectorize guess the result's type. "
+    "It guesses from the first entry, so an integer 0 there cuts the fraction off every other.",
 )
 def vectorize_truncates(seen):
     return "vectorize" in seen.code and seen.kind == "values" and seen.call.got.dtype.kind == "i"
@@ -66,7 +66,8 @@ def wrong_threshold(seen):
 
 @rule(
     "relu",
-    "selects the positive entries and drops the others. Each negative entry should stay in its place, as a 0.",
+    "selects the positive entries and drops the others. "
+    "Each negative entry should stay in its place, as a 0.",
 )
 def drops_entries(seen):
     z, got = seen.call.asked.args[0], seen.call.got
@@ -101,7 +102,8 @@ def flat_tails(seen):
 
 @rule(
     "sigmoid",
-    "clips the result, which makes the tails wrong and stops no overflow. Which value gets too large?",
+    "clips the result, which makes the tails wrong and stops no overflow. "
+    "Which value gets too large?",
 )
 def clips_the_output(seen):
     return re.search(r"\de-\d|0\.00+1|0\.99|eps", seen.code) and flat_tails(seen)
@@ -114,7 +116,8 @@ def clip_too_tight(seen):
 
 @rule(
     "sigmoid",
-    "clips, but at a bound where the exponential still overflows. At what power does float64 run out?",
+    "clips, but at a bound where the exponential still overflows. "
+    "At what power does float64 run out?",
 )
 def clip_too_wide(seen):
     # Too wide a clip behaves just like none, so only the code can tell them apart.
@@ -133,7 +136,8 @@ def clip_too_wide(seen):
 
 @rule(
     "sigmoid",
-    "has the right shape of curve, but is stretched or squeezed sideways. Look for a stray or missing factor.",
+    "has the right shape of curve, but is stretched or squeezed sideways. "
+    "Look for a stray or missing factor.",
 )
 def wrong_steepness(seen):
     z, got, _ = sweep(seen)
@@ -147,7 +151,8 @@ def wrong_steepness(seen):
 
 @rule(
     "sigmoid",
-    "has a sign, a bracket or a term in the wrong place. Compare it with the formula, piece by piece.",
+    "has a sign, a bracket or a term in the wrong place. "
+    "Compare it with the formula, piece by piece.",
 )
 def formula_slip(seen):
     z, got, _ = sweep(seen)
@@ -195,7 +200,8 @@ def one_list_for_both(seen):
 
 @rule(
     "forward_pass",
-    "stores too many arrays or too few. Check how each list starts, and that each layer appends once to each.",
+    "stores too many arrays or too few. "
+    "Check how each list starts, and that each layer appends once to each.",
 )
 def wrong_number_of_arrays(seen):
     assert len(seen.call.got) == 2
@@ -271,7 +277,8 @@ def flattens_the_batch(seen):
 
 @rule(
     "forward_pass",
-    "reshapes or transposes every x. One that is already 2-D must stay as it is, whatever its size.",
+    "reshapes or transposes every x. "
+    "One that is already 2-D must stay as it is, whatever its size.",
 )
 def reshapes_a_2d_input(seen):
     return (
@@ -302,8 +309,8 @@ def counts_from_one(seen):
 
 @rule(
     "forward_pass",
-    "transposes an array, or multiplies in the other order, as books do whose examples are rows. Here they "
-    "are columns: compare the shapes in part 1.",
+    "transposes an array, or multiplies in the other order, as books do whose examples are rows. "
+    "Here they are columns: compare the shapes in part 1.",
 )
 def rows_for_columns(seen):
     return misfit(seen) and bool(
@@ -321,7 +328,8 @@ def shapes_do_not_fit(seen):
 
 @rule(
     "forward_pass",
-    "counts the layers wrongly. With L layers, the lists of weights and biases run from 0 to L - 1.",
+    "counts the layers wrongly. "
+    "With L layers, the lists of weights and biases run from 0 to L - 1.",
 )
 def layer_index_out_of_range(seen):
     return bool(re.match("IndexError: (list|tuple)", seen.error))

@@ -1,4 +1,7 @@
-"""What submission_metadata.json means for this attempt. Times come from it, never from the clock: staff can rerun."""
+"""What submission_metadata.json means for this attempt.
+
+Times come from it, never from the clock: staff can rerun.
+"""
 
 from datetime import datetime
 from pathlib import Path
@@ -36,9 +39,8 @@ class Metadata(msgspec.Struct):
 
 
 def read_metadata(root: Path) -> Metadata:
-    return msgspec.json.decode(
-        (root / "submission_metadata.json").read_bytes(), type=Metadata, strict=False
-    )
+    data = (root / "submission_metadata.json").read_bytes()
+    return msgspec.json.decode(data, type=Metadata, strict=False)
 
 
 def late(metadata: Metadata, settings: Settings) -> Lateness | None:
@@ -52,7 +54,7 @@ def late(metadata: Metadata, settings: Settings) -> Lateness | None:
 
 
 def refusal(metadata: Metadata, settings: Settings) -> dict[str, Any] | None:
-    """Past the day's limit, the previous results again, so that an extra attempt never lowers a score."""
+    """Past the day's limit, the last results again, so an extra attempt never lowers a score."""
     limit = settings.gradescope.attempts_per_day
     zone = settings.zone() or metadata.created_at.tzinfo
     earlier = [
@@ -61,11 +63,8 @@ def refusal(metadata: Metadata, settings: Settings) -> dict[str, Any] | None:
         if attempt.submission_time < metadata.created_at and not _was_our_fault(attempt)
     ]
     today = metadata.created_at.astimezone(zone).date()
-    if (
-        not limit
-        or sum(attempt.submission_time.astimezone(zone).date() == today for attempt in earlier)
-        < limit
-    ):
+    days = (attempt.submission_time.astimezone(zone).date() for attempt in earlier)
+    if not limit or sum(day == today for day in days) < limit:
         return None
     last = max(earlier, key=lambda attempt: attempt.submission_time)
     message = (
@@ -81,6 +80,5 @@ def refusal(metadata: Metadata, settings: Settings) -> dict[str, Any] | None:
 
 
 def _was_our_fault(attempt: Attempt) -> bool:
-    return bool(attempt.autograder_error) or (attempt.results or {}).get("extra_data") == {
-        "status": "error"
-    }
+    extra_data = (attempt.results or {}).get("extra_data")
+    return bool(attempt.autograder_error) or extra_data == {"status": "error"}

@@ -1,4 +1,4 @@
-"""A Result as Gradescope's results.json. What students see at once depends on public checks alone."""
+"""A Result as Gradescope's results.json. What students see at once rests on public checks alone."""
 
 from html import escape
 from typing import Any
@@ -8,11 +8,14 @@ from ...pictures import Picture
 from ...reports import fragments
 
 MAX_OUTPUT = 100_000  # Gradescope cuts the middle out of anything longer
-OUR_FAULT = "The autograder failed. This is not your fault, and 0 is not your mark. Please tell the course staff."
+OUR_FAULT = (
+    "The autograder failed. This is not your fault, and 0 is not your mark. "
+    "Please tell the course staff."
+)
 
 
 def without_tests(status: str, message: str) -> dict[str, Any]:
-    """Gradescope has no empty score, so the message has to say that this 0 is not a verdict on the work."""
+    """Gradescope has no empty score, so the message must say that this 0 is not a verdict."""
     return {
         "score": 0,
         "output": message,
@@ -26,9 +29,8 @@ def as_results(result: Result, hidden: str, public: str) -> dict[str, Any]:
         return without_tests("error", OUR_FAULT)
     if result.score is None:
         name = f"{result.file}: " if result.file else ""
-        return without_tests(
-            result.status, f"Not graded. {name}{result.reason} Please submit again."
-        )
+        message = f"Not graded. {name}{result.reason} Please submit again."
+        return without_tests(result.status, message)
     tests = [
         _test(result, exercise, check, f"{i}.{j}")
         | {"visibility": public if check.public else hidden}
@@ -40,9 +42,8 @@ def as_results(result: Result, hidden: str, public: str) -> dict[str, Any]:
         name = f"{answer.name}: written answer, marked by the course staff"
         tests.append({"name": name, "number": str(number), "output": text, "output_format": "text"})
     lines = [f"Graded {result.file}."]
-    lines += [
-        f"Not graded: {record.name}" for record in result.files if record.fate == "superseded"
-    ][:20]
+    superseded = [record.name for record in result.files if record.fate == "superseded"]
+    lines += [f"Not graded: {name}" for name in superseded[:20]]
     lines += [result.late.note] if result.late else []
     lines += _repairs_to_show_at_once(result)
     if result.notes:

@@ -41,34 +41,23 @@ def run(root: Path, tell_staff: Callable[[str], object]) -> None:
 
 def _results(root: Path, tell_staff: Callable[[str], object]) -> dict[str, Any]:
     for path in (root, root / "source", root / "results"):
-        path.chmod(
-            0o700
-        )  # without Landlock, this and another user id are what keep student code out
+        # Without Landlock, this and another user id are what keep student code out.
+        path.chmod(0o700)
     [folder] = (root / "source" / "assignment").iterdir()
     source = load(folder)
     settings = source.settings
-    try:
-        facts = (
-            metadata.read_metadata(root)
-            if settings.late or settings.gradescope.attempts_per_day
-            else None
-        )
-    except (
-        OSError,
-        msgspec.DecodeError,
-    ) as error:  # no reason to leave the student without a score
-        facts = None
-        tell_staff(
-            f"No late policy or limit on attempts applied. submission_metadata.json: {error}"
-        )
+    facts = None
+    if settings.late or settings.gradescope.attempts_per_day:
+        try:
+            facts = metadata.read_metadata(root)
+        except (OSError, msgspec.DecodeError) as error:  # the student still gets a score
+            cause = f"submission_metadata.json: {error}"
+            tell_staff(f"No late policy or limit on attempts applied. {cause}")
     if facts and (previous := metadata.refusal(facts, settings)):
         return previous
-    result = settle(
-        source.assignment,
-        _grade(source, root),
-        Marks(),
-        metadata.late(facts, settings) if facts else None,
-    )
+    graded = _grade(source, root)
+    late = metadata.late(facts, settings) if facts else None
+    result = settle(source.assignment, graded, Marks(), late)
     return as_results(
         result, settings.gradescope.hidden_visibility, settings.gradescope.public_visibility
     )

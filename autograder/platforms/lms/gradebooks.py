@@ -49,23 +49,21 @@ class Gradebook:
 def read_gradebook(
     path: Path, assignment: str, column: str | None, points: float | None
 ) -> Gradebook:
-    table = read_table(
-        path, _lms_of, "the columns of a Canvas, Moodle, Blackboard or Brightspace export"
-    )
+    wanted = "the columns of a Canvas, Moodle, Blackboard or Brightspace export"
+    table = read_table(path, _lms_of, wanted)
     lms = _lms_of(table.header, table.rows[:5])
     assert lms
     index = _choose_column(table, lms, assignment, column)
     points = points or _points_of(table, lms, index)
     if not points:
-        raise UserError(
-            f"{path} does not say what {table.header[index].strip()!r} is out of. Pass --points."
-        )
+        title = table.header[index].strip()
+        raise UserError(f"{path} does not say what {title!r} is out of. Pass --points.")
     people = [_person(table, lms, row) for row in table.rows if row != table.header]
     return Gradebook(lms, table, [person for person in people if person.lms_id], index, points)
 
 
 def filled_in(book: Gradebook, shares: dict[Person, float]) -> bytes:
-    """The same table, with each of these people's share of the points in the assignment's column."""
+    """The same table, with these people's shares of the points in the assignment's column."""
     table = book.table
     commas = any(
         re.fullmatch(r"[0-9]+,[0-9]{1,2}", cell.strip()) for row in table.rows for cell in row
@@ -93,15 +91,14 @@ def _lms_of(header: list[str], rows: list[list[str]]) -> str | None:
         return "canvas"
     if {"identifier", "grade"} <= labels:
         return "moodle"
-    if "orgdefinedid" in labels or (
-        "username" in labels and any("pointsgrade" in text for text in labels)
-    ):
+    has_points_grade = any("pointsgrade" in text for text in labels)
+    if "orgdefinedid" in labels or ("username" in labels and has_points_grade):
         return "brightspace"
     if "emailaddress" in labels and any(text.endswith("real") for text in labels):
         return "moodle grades"
     if {"username", "lastname"} <= labels:
         return "blackboard"
-    # Moodle translates its worksheet's headers, but each row still starts with "<participant> <number>".
+    # Moodle translates its worksheet's headers, but each row starts with "<participant> <number>".
     starts = {re.sub(r"[0-9]+$", "#", row[0].strip()) for row in rows}
     translated = (
         len(header) >= 8
@@ -109,15 +106,13 @@ def _lms_of(header: list[str], rows: list[list[str]]) -> str | None:
         and len(starts) == 1
         and re.fullmatch(r"\D+#", starts.pop())
     )
-    return (
-        "moodle"
-        if translated and not re.search("[0-9]", header[0]) and _maximum_column(rows)
-        else None
-    )
+    if translated and not re.search("[0-9]", header[0]) and _maximum_column(rows):
+        return "moodle"
+    return None
 
 
 def _maximum_column(rows: list[list[str]]) -> int | None:
-    """In Moodle's worksheet it follows the grade, and is the last column with one number all the way down."""
+    """In Moodle's worksheet it follows the grade, and is the last with one number throughout."""
     same = [
         i
         for i, cells in enumerate(zip(*rows, strict=False))
@@ -134,15 +129,15 @@ def _choose_column(table: Table, lms: str, assignment: str, asked: str | None) -
     }
     if lms == "moodle":
         titles = {table.column("Grade") or (_maximum_column(table.rows) or 1) - 1: "Grade"}
-    graded = (
-        [row for row in table.rows if _person(table, lms, row).lms_id] if len(titles) == 1 else []
-    )
+    graded = []
+    if len(titles) == 1:
+        graded = [row for row in table.rows if _person(table, lms, row).lms_id]
     wanted = label(asked or assignment)
     tests: list[Callable[[int], bool]] = [
         lambda i: label(table.header[i]) == wanted,
         lambda i: label(titles[i]) == wanted,
         lambda i: re.search(rf"{re.escape(wanted)}(?![0-9])", label(titles[i])) is not None,
-        # The only column may still be another assignment's, so it is taken on trust only while it is empty.
+        # The only column may be another assignment's, so it is trusted only while it is empty.
         lambda i: (
             not asked
             and len(titles) == 1
@@ -156,27 +151,19 @@ def _choose_column(table: Table, lms: str, assignment: str, asked: str | None) -
             break
     choices = "".join(f"\n  {table.header[i].strip()}" for i in titles)
     if not choices:
-        raise UserError(
-            f"{table.path} has no column of grades. Create the assignment in the LMS, and export again."
-        )
-    raise UserError(
-        f"Which column of {table.path} is this assignment? Pass --column with one of:{choices}"
-    )
+        advice = "Create the assignment in the LMS, and export again."
+        raise UserError(f"{table.path} has no column of grades. {advice}")
+    question = f"Which column of {table.path} is this assignment?"
+    raise UserError(f"{question} Pass --column with one of:{choices}")
 
 
 def _points_of(table: Table, lms: str, column: int) -> float | None:
     if lms == "canvas":
-        return next(
-            (number(row[column]) for row in table.rows if "pointspossible" in map(label, row)), None
-        )
+        possible = (row for row in table.rows if "pointspossible" in map(label, row))
+        return next((number(row[column]) for row in possible), None)
     if lms == "moodle":
-        return next(
-            filter(
-                None,
-                (number(row[table.column("Maximum Grade") or column + 1]) for row in table.rows),
-            ),
-            None,
-        )
+        maximum = table.column("Maximum Grade") or column + 1
+        return next(filter(None, (number(row[maximum]) for row in table.rows)), None)
     match = re.search(r"(?i)(?:Total Pts|Max ?Points): *([0-9.,]+)", table.header[column])
     return number(match[1]) if match else None
 
@@ -187,17 +174,15 @@ def _person(table: Table, lms: str, row: list[str]) -> Person:
     keys = [
         key for column in _ID_COLUMNS.split("|") if (key := table.cell(row, column).lstrip("#"))
     ]
-    own_id = (
-        table.cell(row, "ID")
-        if lms == "canvas"
-        else table.cell(row, "Username").lstrip("#") or "".join(keys[:1])
-    )
-    if lms == "moodle":
+    if lms == "canvas":
+        own_id = table.cell(row, "ID")
+    elif lms == "moodle":
         own_id = "".join(re.findall(r"[0-9]+$", row[table.column("Identifier") or 0].strip()))
         if not name and table.column("Identifier") is None:
             name = row[1].strip()
+    else:
+        own_id = table.cell(row, "Username").lstrip("#") or "".join(keys[:1])
     group = table.cell(row, "Group", "Group name", "Team")
-    own_id, *keys = (
-        key.removesuffix(".0") for key in (own_id, *keys)
-    )  # a spreadsheet took it for a number
+    # A spreadsheet may have taken an id for a number.
+    own_id, *keys = (key.removesuffix(".0") for key in (own_id, *keys))
     return Person(row, name, own_id, keys, group, table.cell(row, "Last modified (submission)"))

@@ -17,7 +17,7 @@ from .course import Course, automatic_scores
 def write_autograded(
     course: Course, template: dict[str, Any], result: Result, work: list[Cell]
 ) -> None:
-    """The course's own cells, filled from the student's, so it opens whatever they did to their metadata."""
+    """The course's own cells, filled from the student's, so it opens whatever their metadata."""
     code = course.source.assignment.handout.code_cells(work)
     own = [cell.source for cell in code if cell.role == "own"]
     own = [
@@ -36,9 +36,8 @@ def write_autograded(
         for public in (True, False):
             view = scoring_view(exercise, public)
             html = styled(as_html(view, f"<p><b>{exercise.name}: {summary(view)}</b></p>"))
-            outputs[half_of(exercise.name, public)] = _outputs(
-                html, scores[half_of(exercise.name, public)]
-            )
+            half = half_of(exercise.name, public)
+            outputs[half] = _outputs(html, scores[half])
         own = [text for text in own if text not in defining]
     cells = []
     for cell in template["cells"]:
@@ -48,9 +47,8 @@ def write_autograded(
     cells += [cell_json(Cell("code", text), f"own-{number}") for number, text in enumerate(own)]
     files = {f"{course.name}.ipynb": to_bytes(template | {"cells": cells})}
     if result.submitted:
-        files["timestamp.txt"] = (
-            f"{result.submitted.astimezone(timezone.utc):%Y-%m-%d %H:%M:%S.%f} UTC".encode()
-        )
+        in_utc = result.submitted.astimezone(timezone.utc)
+        files["timestamp.txt"] = f"{in_utc:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
     write_files(course.folder("autograded", result.student), files)
 
 

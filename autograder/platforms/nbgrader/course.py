@@ -1,4 +1,4 @@
-"""Stands in for `nbgrader autograde`: reads a person's marks from the gradebook, and writes our scores to it."""
+"""Stands in for `nbgrader autograde`: reads people's marks from the gradebook, and writes ours."""
 
 import ast
 import os
@@ -30,9 +30,8 @@ class Course:
     folders: Any  # nbgrader's CourseDirectory
 
     def folder(self, step: str, student: str = ".") -> Path:
-        return Path(
-            self.folders.format_path(getattr(self.folders, f"{step}_directory"), student, self.name)
-        )
+        directory = getattr(self.folders, f"{step}_directory")
+        return Path(self.folders.format_path(directory, student, self.name))
 
     @property
     def submitted(self) -> Path:
@@ -50,36 +49,31 @@ def open_course(source: Source, root: Path) -> Course | None:
     try:
         from nbgrader.coursedir import CourseDirectory
     except ImportError:
-        raise UserError(
-            "This is an nbgrader course: install the nbgrader extra, or grade its submitted/ alone."
-        ) from None
-    os.environ["PATH"] = os.pathsep.join(
-        [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
-    )  # for alembic
-    return Course(
-        source,
-        CourseDirectory(**_settings(root / "nbgrader_config.py") | {"root": str(root.resolve())}),
-    )
+        advice = "install the nbgrader extra, or grade its submitted/ alone."
+        raise UserError(f"This is an nbgrader course: {advice}") from None
+    scripts = str(Path(sys.executable).parent)  # where alembic is
+    os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", "")])
+    settings = _settings(root / "nbgrader_config.py") | {"root": str(root.resolve())}
+    return Course(source, CourseDirectory(**settings))
 
 
 def _settings(path: Path) -> dict[str, Any]:
     """Read, and never run: nothing among the submissions runs outside the sandbox."""
     found = {}
     for node in ast.walk(parse(read_source(path), path)) if path.exists() else ():
-        if isinstance(node, ast.Assign) and (
-            match := _SETTING.fullmatch(ast.unparse(node.targets[0]))
-        ):
+        if not isinstance(node, ast.Assign):
+            continue
+        if match := _SETTING.fullmatch(ast.unparse(node.targets[0])):
             if not isinstance(node.value, ast.Constant):
-                raise UserError(
-                    f"{path}:{node.lineno}: {match[1]} must be plain text for the grader to follow it."
-                )
+                problem = f"{match[1]} must be plain text for the grader to follow it."
+                raise UserError(f"{path}:{node.lineno}: {problem}")
             found[match[1]] = node.value.value
     return found
 
 
 @contextmanager
 def _gradebook(course: Course) -> Iterator[tuple[Any, Any, dict[str, Any]]]:
-    """The gradebook, the assignment in it, and its submissions by student, with their grades loaded."""
+    """The gradebook, the assignment in it, and its submissions by student, with grades loaded."""
     from nbgrader import api
     from sqlalchemy.exc import SAWarning
     from sqlalchemy.orm import selectinload
@@ -89,9 +83,8 @@ def _gradebook(course: Course) -> Iterator[tuple[Any, Any, dict[str, Any]]]:
         try:
             notebook = book.find_notebook(course.name, course.name)
         except api.MissingEntry:
-            raise UserError(
-                f"The gradebook has no {course.name}. Run: nbgrader generate_assignment {course.name}"
-            ) from None
+            command = f"nbgrader generate_assignment {course.name}"
+            raise UserError(f"The gradebook has no {course.name}. Run: {command}") from None
         _refuse_other_points(course, notebook)
         kind = api.SubmittedNotebook
         eager = [selectinload(part) for part in (kind.grades, kind.comments, kind.assignment)]
@@ -107,9 +100,8 @@ def _refuse_other_points(course: Course, notebook: Any) -> None:
         ours[cell] = total([ours.get(cell, 0), check.points])
     theirs = {cell.name: cell.max_score for cell in notebook.grade_cells}
     if differing := [name for name, points in ours.items() if theirs.get(name) != points]:
-        raise UserError(
-            f"The course's {course.name} has other points for {', '.join(differing)}. Export it again."
-        )
+        problem = f"The course's {course.name} has other points for {', '.join(differing)}."
+        raise UserError(f"{problem} Export it again.")
 
 
 def read_marks(course: Course) -> tuple[dict[str, Marks], dict[str, datetime]]:
@@ -137,7 +129,10 @@ def read_marks(course: Course) -> tuple[dict[str, Marks], dict[str, datetime]]:
 
 
 def write_scores(course: Course, results: list[Result]) -> None:
-    """Only automatic scores and comments change, all in one transaction. Unreadable work gets no entry, and no 0."""
+    """Only automatic scores and comments change, all in one transaction.
+
+    Unreadable work gets no entry, and no 0.
+    """
     from nbgrader import api
 
     with _gradebook(course) as (book, notebook, submitted):
@@ -152,9 +147,8 @@ def write_scores(course: Course, results: list[Result]) -> None:
                 )
                 entry = next(each for each in added.notebooks if each.notebook_id == notebook.id)
             if result.submitted:
-                entry.assignment.timestamp = result.submitted.astimezone(timezone.utc).replace(
-                    tzinfo=None
-                )
+                in_utc = result.submitted.astimezone(timezone.utc)
+                entry.assignment.timestamp = in_utc.replace(tzinfo=None)
             if course.source.settings.late:
                 entry.late_submission_penalty = result.late.points if result.late else None
             _fill(entry, names, automatic_scores(result))

@@ -10,10 +10,11 @@ from ...judge.final_score import half_of
 from ...judge.result import total
 from ..exports import support_and_hidden_files, write_new
 
-CLOSING = """\
-## Before you hand in
-
-The cells below work out your points, so leave them as they are. Restart the kernel, run all cells and save."""
+CLOSING = (
+    "## Before you hand in\n\n"
+    "The cells below work out your points, so leave them as they are. "
+    "Restart the kernel, run all cells and save."
+)
 HIDDEN_TEST = """\
 # The hidden checks of {name} run here when your work is graded.
 ### BEGIN HIDDEN TESTS
@@ -26,8 +27,8 @@ def export(source: Source, course: Path) -> str:
     name = source.assignment.name
     support, hidden = support_and_hidden_files(source)
     files = {f"{name}.ipynb": to_bytes(source_notebook(source))} | support
-    # nbgrader copies the assignment's folder to students, twice, and shows them each test cell. So hidden
-    # checks live outside both.
+    # nbgrader copies the assignment's folder to students, twice, and shows them each test cell.
+    # So hidden checks live outside both.
     files = {f"source/{name}/{path}": data for path, data in files.items()} | hidden
     if not any(course.glob("nbgrader_config.*")) and not (course / "gradebook.db").exists():
         files["nbgrader_config.py"] = b"c = get_config()  # noqa: F821\n"
@@ -48,18 +49,14 @@ def source_notebook(source: Source) -> Any:
             flags = _flags(cell.name, solution=True, grade=True, points=worth[cell.name])
             entries.append((Cell("markdown", text, cell.name), flags))
         elif cell.role != "last_check":
-            entries.append(
-                (Cell(cell.kind, CLOSING if cell.role == "closing" else cell.student), {})
-            )
+            text = CLOSING if cell.role == "closing" else cell.student
+            entries.append((Cell(cell.kind, text), {}))
     # At the end, so that an answer counts wherever in the notebook it stands.
+    halves = (True, 'import selfcheck\nselfcheck.score("{name}")'), (False, HIDDEN_TEST)
     for name in source.assignment.exercises:
-        for public, text in (
-            (True, 'import selfcheck\nselfcheck.score("{name}")'),
-            (False, HIDDEN_TEST),
-        ):
-            if points := total(
-                [c.points for c in source.assignment.checks_for(name) if c.public == public]
-            ):
+        checks = source.assignment.checks_for(name)
+        for public, text in halves:
+            if points := total([check.points for check in checks if check.public == public]):
                 flags = _flags(half_of(name, public), grade=True, locked=True, points=points)
                 entries.append((Cell("code", text.format(name=name)), flags))
     notebook = new_notebook(cell for cell, _ in entries)

@@ -66,10 +66,8 @@ def _cells_for(source: Source, cell: LessonCell) -> list[Cell]:
 
 
 def _test(check: Check) -> Cell:
-    return Cell(
-        "code",
-        TEST.format(name=check.name, points=check.points, hidden=json.dumps(not check.public)),
-    )
+    hidden = json.dumps(not check.public)
+    return Cell("code", TEST.format(name=check.name, points=check.points, hidden=hidden))
 
 
 def _block(kind: str, *cells: Cell, **config: object) -> list[Cell]:
@@ -77,9 +75,5 @@ def _block(kind: str, *cells: Cell, **config: object) -> list[Cell]:
 
 
 def _raw(marker: str, **config: object) -> Cell:
-    return Cell(
-        "raw",
-        "\n".join(
-            [f"# {marker}", *(f"{key}: {json.dumps(value)}" for key, value in config.items())]
-        ),
-    )
+    settings = [f"{key}: {json.dumps(value)}" for key, value in config.items()]
+    return Cell("raw", "\n".join([f"# {marker}", *settings]))
