@@ -1,4 +1,4 @@
-"""Lets pytest run an assignment's checks.py: on the reference, or with --submission on a student's file."""
+"""Lets pytest run checks.py: on the reference, or with --submission on a student's file."""
 
 from collections.abc import Iterator
 from contextlib import closing

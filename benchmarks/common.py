@@ -24,7 +24,7 @@ def seconds(*command, cwd=None):
 
 
 def peak_megabytes(*command):
-    """The largest resident size of any one process. Watching takes time, so this run is not the timed one."""
+    """The largest resident size of any one process. Watching is slow, so this run is not timed."""
     root = psutil.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
     peak = 0
     while root.poll() is None:

@@ -63,12 +63,12 @@ def simulated(source, seeds):
 
 
 def _batches(notebooks, first_seed, scratch):
-    """Each fourth lesson is one of the real assignments."""
+    """Each sixth lesson is one of the real assignments."""
     real = sorted(SOLUTIONS.iterdir())
     last_seed = first_seed + notebooks
     for count, seed in enumerate(range(first_seed, last_seed, NOTEBOOKS_FOR_A_LESSON)):
-        if count % 4 == 3:
-            source = load(real[count // 4 % len(real)])
+        if count % 6 == 2:
+            source = load(real[count // 6 % len(real)])
         else:
             source = load(habits.write_lesson(random.Random(seed), scratch / f"lesson{seed}"))
         yield source, simulated(source, range(seed, min(seed + NOTEBOOKS_FOR_A_LESSON, last_seed)))

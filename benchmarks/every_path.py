@@ -92,9 +92,8 @@ def heavy_notebooks(source, work, count=50):
         notebook["cells"][-1]["outputs"] = [image] * 20
         write_files(work / "heavy", {f"s{student.number}.ipynb": json.dumps(notebook).encode()})
     report(f"{count} notebooks of 20 MB", "grade", source.folder, work / "heavy", "--out", "{}")
-    print(
-        f"  peak {peak_megabytes('autograder', 'grade', source.folder, work / 'heavy', '--out', work / 'h'):.0f} MB"
-    )
+    command = "autograder", "grade", source.folder, work / "heavy", "--out", work / "h"
+    print(f"  peak {peak_megabytes(*command):.0f} MB")
 
 
 def nbgrader_gradebook(source, work):

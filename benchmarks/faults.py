@@ -21,13 +21,14 @@ FAULTS = [
     "import ctypes; ctypes.string_at(0)",
     "while True: print('x' * 9999)",
     "for n in range(10**6): open(f'{n}', 'wb').write(bytes(10**6))",
-    "import threading\nwhile True: threading.Thread(target=lambda: any(0 for _ in iter(int, 1))).start()",
+    "import threading\n"
+    "while True: threading.Thread(target=lambda: any(0 for _ in iter(int, 1))).start()",
     "hog = []\nwhile True: hog.append(bytearray(10**7))",
 ]
 
 
 def spoil(source, folder, students):
-    """Half at the top level, where it must cost nothing, and half inside relu, where it must cost only that."""
+    """Half at the top level, where it must cost nothing, and half inside relu."""
     inside_relu = {}
     for count, student in enumerate(students[::20]):
         fault, inside = FAULTS[count % len(FAULTS)], count // len(FAULTS) % 2 == 1
@@ -90,15 +91,30 @@ def main(work):
                 if inside
                 else after == before
             )
-            changed += [student] * (not fair)
-        print(
-            f"{label}: {taken:.0f} s; {len(spoilt)} misbehave; wrongly changed: {changed or 'none'}",
-            flush=True,
-        )
+            if not fair:
+                changed.append(student)
+        print(f"{label}: {taken:.0f} s; {len(spoilt)} misbehave; changed: {changed}", flush=True)
         assert not changed
     print(f"peak {peak_megabytes(*grade, work / 'watched'):.0f} MB")
 
 
+def everyone_loops(work, size=20):
+    source, loop = load(FORWARD_PASS), "while True: pass"
+    limits = source.assignment.limits
+    for label, text, limit in (
+        ("in relu", f"def relu(z):\n    {loop}", limits.call_seconds),
+        ("in a cell", loop, limits.statement_seconds),
+    ):
+        notebook = notebook_bytes([*source.lesson.answered(), Cell("code", text)])
+        write_files(work / label, {f"s{number}.ipynb": notebook for number in range(size)})
+        taken = seconds(
+            "autograder", "grade", FORWARD_PASS, work / label, "--out", work / label / "o"
+        )
+        each = taken * cores() / size
+        print(f"an endless loop {label}: {each:.1f} s of a core each, for a limit of {limit:g} s")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
+        everyone_loops(Path(scratch))
         main(Path(scratch))

@@ -26,7 +26,8 @@ NOTEBOOK = notebook_bytes(
 NAMES = (
     "a_LATE_40117_8800231_hw.ipynb\nanon_k3Xp9_88_a.py\nb_12_text.html",
     "A B_3104_assignsubmission_file_/hw.ipynb\nHW_a_attempt_2026-02-27-21-43-04_hw.ipynb",
-    "51001-204400 - A B - Feb 27, 2026 943 PM/hw.ipynb\nsubmitted/a/hw/timestamp.txt\nsource/hw/hw.ipynb",
+    "51001-204400 - A B - Feb 27, 2026 943 PM/hw.ipynb\n"
+    "submitted/a/hw/timestamp.txt\nsource/hw/hw.ipynb",
 )
 
 

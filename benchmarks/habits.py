@@ -26,7 +26,8 @@ _PREPARATIONS = [
     "import os\nos.makedirs('out', exist_ok=True)\nnp.savetxt('out/copy.txt', data + 1)\n"
     "data = np.loadtxt('out/copy.txt')",
     "log = open('log.txt', 'w')\nlog.write('left open')",
-    "def show(values):\n    _, ax = plt.subplots()\n    ax.plot(values)\n    plt.close()\nshow(data)",
+    "def show(values):\n    _, ax = plt.subplots()\n    ax.plot(values)\n    plt.close()\n"
+    "show(data)",
     "import random\nrandom.seed(2)\norder = random.sample(range(len(data)), len(data))\n"
     "data = data[order]",
 ]
@@ -233,7 +234,8 @@ def wrapped_answer(dice, cells, name):
         f"inner = {name}\nclass {name}:\n    def __call__(self, *a, f=inner, **k):\n"
         f"        return f(*a, **k)\n{name} = {name}()",
         f"def {name}(*a, f={name}, **k):\n    out = %time f(*a, **k)\n    return out",
-        f"import os\ndef {name}(*a, f={name}, **k):\n    os.makedirs('checkpoints', exist_ok=True)\n"
+        f"import os\ndef {name}(*a, f={name}, **k):\n"
+        "    os.makedirs('checkpoints', exist_ok=True)\n"
         "    return f(*a, **k)",
         f"calls = []\ndef {name}(*a, f={name}, **k):\n    calls.append(1)\n    return f(*a, **k)",
         f"import pickle\nwith open('kept', 'wb') as file:\n    pickle.dump({name}, file)",

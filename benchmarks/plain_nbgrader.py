@@ -1,4 +1,4 @@
-"""The same lesson and the same class as an ordinary nbgrader course, with `assert` tests and none of our code."""
+"""The same class as an ordinary nbgrader course, with `assert` tests and none of our code."""
 
 import csv
 import time
@@ -26,7 +26,8 @@ with np.errstate(over="raise"):
     assert np.allclose(sigmoid(np.array([-1000.0, 1000.0])), [0, 1])
 ### END HIDDEN TESTS""",
     "forward_pass": """\
-trace, _ = forward_pass(np.ones(2), [np.ones((3, 2)), np.ones((1, 3))], [np.ones((3, 1)), np.ones((1, 1))])
+layers = [np.ones((3, 2)), np.ones((1, 3))], [np.ones((3, 1)), np.ones((1, 1))]
+trace, _ = forward_pass(np.ones(2), *layers)
 assert [a.shape for a in trace] == [(2, 1), (3, 1), (1, 1)]
 ### BEGIN HIDDEN TESTS
 assert np.allclose(trace[-1], 0.9999546021312976)
@@ -35,7 +36,7 @@ assert np.allclose(trace[-1], 0.9999546021312976)
 
 
 def time_nbgrader(source, students, course, cores):
-    """Seconds for autograde, generate_feedback and export, with the class split over one course for each core."""
+    """Seconds for autograde, generate_feedback and export, over one course for each core."""
     shares = {course / f"core{core}": students[core::cores] for core in range(cores)}
     for folder, share in shares.items():
         make_course(source, share, folder)

@@ -1,4 +1,4 @@
-"""Drives the real nbgrader and otter, and lays out Gradescope's folder. Tests and benchmarks share these."""
+"""Drives the real nbgrader and otter, and lays out Gradescope's folder, for tests as well."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""`make compare`: every mistake and alternative gets the same score from us, from nbgrader and from otter."""
+"""`make compare`: each known answer gets the same score from us, nbgrader and otter."""
 
 import csv
 import sys
@@ -49,13 +49,8 @@ def compare(source, work):
         student for student in students if not ours[student] == nbgrader[student] == otter[student]
     ]
     for student in differing:
-        print(
-            f"  {student}: ours {ours[student]}, nbgrader {nbgrader[student]}, otter {otter[student]}"
-        )
-    print(
-        f"{name}: {len(students) - len(differing)} of {len(students)} answers score the same on all three",
-        flush=True,
-    )
+        print(f"  {student}: {ours[student]}, nbgrader {nbgrader[student]}, otter {otter[student]}")
+    print(f"{name}: {len(students) - len(differing)} of {len(students)} score the same", flush=True)
     return not differing
 
 

@@ -40,9 +40,8 @@ def main(work):
         page.locator("#students").get_by_role("button", name="Score").click()
         page.locator("#students").get_by_label("Search").fill("s09999")
         assert page.locator("#students tbody tr").count() == 1
-        print(
-            f"its report opens in {opened - began:.2f} s; sort and search: {time.perf_counter() - opened:.2f} s"
-        )
+        searching = time.perf_counter() - opened
+        print(f"its report opens in {opened - began:.2f} s; sort and search: {searching:.2f} s")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import shutil
 import statistics
 import tempfile
 from pathlib import Path
@@ -29,39 +30,42 @@ from .plain_nbgrader import time_nbgrader
     help="[default: a new class each time]",
 )
 def main(students, sample, seed):
-    source = load(FORWARD_PASS)
+    print(f"{students} simulated submissions (seed {seed}), {cores()} cores", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
-        work = Path(scratch)
+        work, source = Path(scratch), load(FORWARD_PASS)
         everyone = write_class(source, work / "class", students, seed)
-        grade = "autograder", "grade", FORWARD_PASS, work / "class", "--out"
-        peak = peak_megabytes(*grade, work / "watched")
-        runs = [seconds(*grade, work / f"run{number}") for number in range(3)]
-        confirm(everyone, work / "run0")
-        ours = statistics.median(runs)
-        print(f"{students} simulated submissions (seed {seed}), {cores()} cores")
-        print(
-            f"autograder grade: {ours:.2f} s (runs: {', '.join(f'{run:.2f}' for run in runs)}), peak {peak:.0f} MB"
-        )
-        for label, with_figures in (
-            ("the same notebooks", True),
-            ("without the lesson's own cells", False),
-        ):
-            few, more = (
-                time_nbgrader(
-                    source, everyone[:size], work / f"nb{size}{with_figures}", cores(), with_figures
-                )
-                for size in (cores(), sample)
-            )
-            each = (more - few) / (
-                sample - cores()
-            )  # start-up is counted once, not once for each sample
-            theirs = few + each * (students - cores())
-            print(
-                f"nbgrader, {label}: {theirs:.0f} s, from {sample} in {more:.1f} s: {theirs / ours:.0f} times ours"
-            )
-        again = seconds(*grade, work / "run0")
-        print(f"the unchanged class again: {again:.2f} s, {again / ours:.0%} of the first run")
+        print("With the lesson's demo cells left out on both sides:")
+        against_nbgrader(source, everyone, sample, work / "class", work / "tagged", runs=3)
+        grade = "autograder", "grade", FORWARD_PASS, work / "class", "--out", work / "watched"
+        print(f"  largest process: {peak_megabytes(*grade):.0f} MB")
+        print(f"  the unchanged class again: {seconds(*grade):.2f} s")
+        print("With no cell tagged, and so every cell run on both sides:")
+        untagged = without_tags(source, work / "solutions")
+        against_nbgrader(untagged, everyone, sample, work / "class", work / "untagged", runs=1)
         against_otter(source, work)
+
+
+def against_nbgrader(source, everyone, sample, submissions, work, runs):
+    """nbgrader runs between our own runs, so that a machine whose speed drifts favours neither."""
+    grade = "autograder", "grade", source.folder, submissions, "--out"
+    times = [seconds(*grade, work / "run0")]
+    confirm(everyone, work / "run0")
+    few, more = (
+        time_nbgrader(source, everyone[:size], work / f"nbgrader{size}", cores())
+        for size in (cores(), sample)
+    )
+    times += [seconds(*grade, work / f"run{number}") for number in range(1, runs)]
+    each = (more - few) / (sample - cores())  # start-up is counted once, not for each sample
+    ours, theirs = statistics.median(times), few + each * (len(everyone) - cores())
+    print(f"  autograder grade: {ours:.1f} s (runs: {', '.join(f'{t:.1f}' for t in times)})")
+    print(f"  nbgrader: {theirs:.0f} s, from {sample} in {more:.1f} s")
+    print(f"  ratio: {theirs / ours:.1f}", flush=True)
+
+
+def without_tags(source, solutions):
+    lesson = shutil.copytree(source.folder, solutions / source.folder.name) / "lesson.py"
+    lesson.write_text(lesson.read_text().replace(' tags=["demo"]', ""))
+    return load(lesson.parent)
 
 
 def against_otter(source, work):
@@ -86,9 +90,7 @@ def against_otter(source, work):
         theirs = statistics.median(
             seconds("otter", "run", "-a", package, "-o", work, path) for _ in range(3)
         )
-        print(
-            f"one submission, {label}: gradescope {ours:.2f} s, otter run {theirs:.2f} s: {theirs / ours:.1f} times"
-        )
+        print(f"one submission, {label}: gradescope {ours:.2f} s, otter run {theirs:.2f} s")
 
 
 def confirm(students, out):

@@ -33,6 +33,17 @@ def work(source, before=(), after=(), **answers):
     return [*code(*before), *source.lesson.answered(answers), *code(*after)]
 
 
+def lesson(folder, *cells, checks, **files):
+    """A small assignment. A cell that starts with "# demo" is tagged."""
+    imports = "import numpy as np\nfrom autograder import answer, exercise, public, ready\n"
+    marks = ['# %% tags=["demo"]' if cell.startswith("# demo") else "# %%" for cell in cells]
+    texts = [imports + cells[0], *cells[1:]]
+    save(folder / "lesson.py", "\n".join(f"{m}\n{t}" for m, t in zip(marks, texts, strict=True)))
+    for name, text in {"checks": checks, **files}.items():
+        save(folder / f"{name}.py", imports + text)
+    return folder
+
+
 def save(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     content = notebook_bytes(content) if isinstance(content, list) else content

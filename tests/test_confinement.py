@@ -7,7 +7,7 @@ import sys
 import tracemalloc
 
 import pytest
-from helpers import FORWARD_PASS, autograder, grades, save, scores, stored, work
+from helpers import FORWARD_PASS, autograder, grades, save, stored, work
 
 from benchmarks.common import NO_LANDLOCK, without_syscalls
 
@@ -33,10 +33,22 @@ def relu(z):
     "endless reply": "import os\ndef relu(z):\n    for d in iter(int, 1):\n        [os.write(d, bytes(9999)) for d in range(3, 32) if os.path.exists(f'/proc/self/fd/{d}')]",
 }
 
+SIGNS_THAT_IT_RAN = {
+    "array that equals everything": "has -1 at [0] and should have 0",
+    "object that equals everything": "is a _ANY object",
+    "patched NumPy": "has -1 at [0] and should have 0",
+    "NaN": "has nan at [0]",
+    "forged replies": "is a single number",
+    "endless reply": "made Python itself stop",
+}
+
 
 @pytest.mark.parametrize("name", TRICKS)
 def test_a_trick_gains_nothing(source, grade, name):
-    assert scores(grade(work(source, relu=TRICKS[name])))["relu"] == 0
+    result = grade(work(source, relu=TRICKS[name]))
+    relu = result.exercises[0]
+    assert (relu.score, result.notes) == (0, [])
+    assert SIGNS_THAT_IT_RAN[name] in relu.feedback.difference
 
 
 def test_the_child_holds_no_secret(source, grade):
@@ -57,8 +69,13 @@ raise ValueError("searched")"""
 
 
 def test_nothing_passes_from_one_submission_to_the_next(source, grade):
-    grade(work(source, after=["open('left', 'w').write('x'); np.left = 1"]))
-    notes = grade(work(source, after=["open('left')", "np.left"])).notes
+    assert not grade(
+        work(
+            source,
+            after=["import os; os.makedirs('a/b'); open('left', 'w').write('x'); np.left = 1"],
+        )
+    ).notes
+    notes = grade(work(source, after=["open('left')", "np.left", "import os; os.mkdir('a')"])).notes
     assert [note.problem.split(":")[0] for note in notes] == ["FileNotFoundError", "AttributeError"]
 
 
@@ -87,6 +104,11 @@ def test_a_submission_reaches_nothing(source, tmp_path):
         f"os.kill({bystander.pid}, 9)",
         f"fcntl.fcntl(0, fcntl.F_SETOWN, {bystander.pid})",
         f"resource.prlimit({bystander.pid}, resource.RLIMIT_CPU, (0, 0))",
+        f"os.mkdir('{tmp_path}/planted')",
+        "os.listdir('..')",
+        "os.mkdir('closed', 0)",
+        "os.symlink('/', 'everything')",
+        "socket.socketpair(type=socket.SOCK_DGRAM)",
         "os.fork()",
         "os.execv('/bin/true', ['true'])",
         "os.kill(os.getppid(), 0)",

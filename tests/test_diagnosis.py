@@ -167,6 +167,10 @@ def spying(honest):
     return function
 relu, sigmoid = spying(relu), spying(sigmoid)"""
     result = grade(work(source, after=[spy]))
+    assert (
+        not result.notes
+        and result.exercises[0].feedback.check == "Is right for other values and shapes."
+    )
     assert result.score < 20 and all(
         check.passed for e in result.exercises for check in e.checks if check.public
     )

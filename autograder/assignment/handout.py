@@ -92,7 +92,7 @@ class Handout:
         return [cell for cell in code if cell.role != "demo" or cell.source in needed]
 
     def _demos_that_could_leave_a_trace(self, demos: set[str], code: list[CodeCell]) -> set[str]:
-        """Those that call an answer, unless the answers depend on nothing that a call can change."""
+        """Those that call an answer, unless no answer depends on what a call can change."""
         bindings = bindings_of(code)
         reached = reached_from(self.stubs, bindings)
         defined = set().union(*(b.names for b in bindings if b.kind != "import"))
@@ -107,7 +107,7 @@ class Handout:
         if steady and not changed & reached & defined:
             return set()
         callables = {name for name, stub in self.stubs.items() if not stub.startswith(f"{name} =")}
-        return {demo for demo in demos if callables & reached_from(names_in(demo).uses, bindings)}
+        return {demo for demo in demos if callables & reached_from(names_in(demo).reads, bindings)}
 
     def _with_deleted_cells(self, code: list[CodeCell]) -> list[CodeCell]:
         """A given cell is missed if it defines a name that is read and that no other provides."""

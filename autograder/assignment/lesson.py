@@ -1,4 +1,4 @@
-"""Reads lesson.py (or lesson.ipynb) into cells, each with its student's and its solution's version."""
+"""Reads lesson.py or lesson.ipynb into cells, each in the student's version and the solution's."""
 
 import ast
 import difflib
@@ -21,8 +21,9 @@ TOOLS = "from selfcheck import check, check_saved_file, ready"
 HAND_IN = """\
 ## Before you hand in
 
-**Save the notebook**, then run the cell below. It checks the saved file in a fresh process, as the grader will, \
-and warns you if that differs from what you have been running. Hand in this one `.ipynb` file."""
+**Save the notebook**, then run the cell below. It checks the saved file in a fresh process, \
+as the grader will, and warns you if that differs from what you have been running. \
+Hand in this one `.ipynb` file."""
 _COMMENTED_MAGIC = re.compile(r"(?m)^(?=[%!]\w)")
 
 # The author's cells, and those that we add.

@@ -12,9 +12,11 @@ from ..sandbox.scopes import Names, names_of
 
 MAX_PARSED = 20_000  # characters; the judge is not confined, so it parses only what is small
 _MAGIC_LINE = re.compile(r"(?m)^([ \t]*)[%!].*")
+# These reach only the names that they spell. Others may list variables, or rerun earlier cells.
+_PLAIN_MAGICS = "matplotlib|pip|conda|config|load_ext|autoreload|time|timeit|capture|writefile"
 _REACHES_ANY_NAME = re.compile(
     r"\b(eval|exec|globals|locals|vars|dir|get_ipython)\(|^\s*global |__main__\b(?!['\"]:)"
-    r"|%(run|who|load |store|reset)",
+    rf"|^\s*%%?(?!%|({_PLAIN_MAGICS})\b)",
     re.MULTILINE,
 )
 _HISTORY = re.compile(r"In|Out|_+|_(i+|i?\d+|[io]h)")

@@ -1,4 +1,4 @@
-"""Proves that a lesson's demo cells change no answer, and finds the cells that most need the tag."""
+"""Proves that a lesson's demo cells change no answer, and finds the cells that need the tag."""
 
 from contextlib import closing
 from functools import partial

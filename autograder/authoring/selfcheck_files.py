@@ -1,4 +1,4 @@
-"""Packs the self-check tools that go out beside a notebook: the judge's own code, and nothing secret."""
+"""Packs the tools that go out beside a notebook: the judge's own code, and nothing secret."""
 
 import base64
 from pathlib import Path

@@ -60,7 +60,7 @@ class Simulated:
         return cells + [Cell("code", text) for text in self.own_cells]
 
     def notebook(self, source: Source, outputs: Sequence[list[Any]] = ()) -> bytes:
-        """As Jupyter saves it, with the outputs of the solution's cells, and a figure for a plot."""
+        """As Jupyter saves it, with the solution's outputs, and a figure under each plot."""
         notebook = new_notebook(self.cells(source))
         figures = [
             shown for shown in outputs if any("image/png" in o.get("data", ()) for o in shown)

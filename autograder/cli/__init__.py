@@ -44,7 +44,10 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mlp-assignment-kit")
 def main() -> None:
-    """Build and grade notebook assignments. An ASSIGNMENT is a folder such as solutions/forward_pass."""
+    """Build and grade notebook assignments.
+
+    An ASSIGNMENT is a folder such as solutions/forward_pass.
+    """
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores are for submissions
     gc.set_threshold(
         20_000
@@ -101,7 +104,7 @@ def build(assignments: tuple[Path, ...], standalone: bool) -> None:
 )
 @sandbox_option
 def grade(assignment: Path, **options: Any) -> None:
-    """Grade SUBMISSIONS: a notebook, a .py file, a folder, a zip, an LMS download or an nbgrader course."""
+    """Grade SUBMISSIONS: a notebook, script, folder, zip, LMS download or nbgrader course."""
     from ..classroom.gather import Options
     from .grading import run_grade
 
@@ -187,9 +190,8 @@ def new(name: str, notebook: bool) -> None:
     from ..authoring.new import new_assignment
 
     folder = new_assignment(name, notebook)
-    click.echo(
-        f"Wrote {folder}. Edit it, then run: autograder build {folder} && autograder verify {folder}"
-    )
+    commands = f"autograder build {folder} && autograder verify {folder}"
+    click.echo(f"Wrote {folder}. Edit it, then run: {commands}")
 
 
 def every_assignment() -> list[Path]:

@@ -49,15 +49,12 @@ def run_demo(folder: Path, out: Path, size: int, sandboxed: bool) -> None:
         "--out",
         options.out,
     ]
-    click.echo(
-        f"Simulated a Canvas download and gradebook in {out}{os.sep}\n\n$ {shlex.join(map(str, words))}"
-    )
+    click.echo(f"Simulated a Canvas download and gradebook in {out}{os.sep}")
+    click.echo(f"\n$ {shlex.join(map(str, words))}")
     run_grade(folder, options)
     if source.assignment.questions:
         _mark_written_answers(source, options.out / "marks.csv")
-        click.echo(
-            "\nSimulated marks for the written answers are now in marks.csv. The same command again:"
-        )
+        click.echo("\nSimulated written marks are now in marks.csv. The same command again:")
         run_grade(folder, options)
 
 

@@ -1,4 +1,4 @@
-"""Works out the final score from the checks, a person's marks and lateness. It can be done again at any time."""
+"""Works out the final score from the checks, a person's marks and lateness, afresh each time."""
 
 from dataclasses import dataclass, field, replace
 

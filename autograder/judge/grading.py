@@ -39,6 +39,11 @@ class Judge:
         runner.room_for_replies += 8 * sum(sum(map(len, each.replies)) for each in usual)
         return runner
 
+    def secret_runner(self, program: Program) -> ChildRunner:
+        runner = self.runner(program)
+        runner.is_secret = True
+        return runner
+
     def run(self, program: Program, mishaps: Mishaps | None = None) -> Run:
         with closing(self.runner(program, mishaps)) as runner:
             return Run(runner.run_notebook(), run_checks(self.key, runner))
@@ -94,7 +99,7 @@ def _take_the_better(result: Result, key: AnswerKey, plain: Run, forgiving: Run)
         before, after = plain.verdicts_of(exercise.name), forgiving.verdicts_of(exercise.name)
         if not before:
             continue
-        # With no marks either way, the repaired answer is the one that there is something to say of.
+        # With no marks either way, there is more to say of the repaired answer.
         says_more = not plain.score(exercise.name) and _failures(before) != _failures(after)
         if forgiving.score(exercise.name) <= plain.score(exercise.name) and not says_more:
             result.exercises.append(exercise_result(key, exercise, plain))
@@ -105,6 +110,8 @@ def _take_the_better(result: Result, key: AnswerKey, plain: Run, forgiving: Run)
             check.repaired = check.passed and bool(unrepaired.failure)
             if check.public and (check.repaired or says_more):  # notes say nothing of hidden checks
                 notes = forgiving.report.notes
+    if not plain.failed_in_public:  # then `!pip install` and its like are not worth a word
+        notes = [note for note in notes if note.kind != "shell_line"]
     result.notes = [Note(note.problem, note.where, note.exercise, note.kind) for note in notes]
 
 

@@ -6,11 +6,12 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ..assignment.source import Source
+from ..errors import UserError
 from ..runners import probe
 from ..runners.forked import ForkServer
 from ..runners.spawned import Spawner
 from ..runners.usage import measure
-from ..runners.watch import Launcher
+from ..runners.watch import Launcher, SandboxLost
 from .grading import Judge
 from .reference import judge_with
 
@@ -22,7 +23,10 @@ def open_judge(source: Source, sandboxed: bool, secrets: Iterable[Path] = ()) ->
         launcher = unless_it_opens.enter_context(closing(open_launcher(source, hidden)))
         if hidden:
             probe.prove(launcher, hidden)
-        judge = judge_with(source, launcher)
+        try:
+            judge = judge_with(source, launcher)
+        except SandboxLost as error:
+            raise UserError(f"No process could run the solution ({error}).") from None
         unless_it_opens.pop_all()
     return judge
 

@@ -42,7 +42,7 @@ def judge_with(source: Source, launcher: Launcher) -> Judge:
         rehearsals = {c.name: rehearsal_of(rehearse(assignment, c, runner)) for c in checks}
     assignment = replace(assignment, limits=_fitted(assignment.limits, program, report))
     as_graded = assignment.handout.program(solution)
-    reference = Remembered(lambda: judge.runner(as_graded))
+    reference = Remembered(lambda: judge.secret_runner(as_graded))
     judge = Judge(AnswerKey(assignment, rehearsals, reference), launcher)
     judge.key.mistakes = [
         Mistake(a.name, a.exercise, a.hint, cache(partial(_replies_of, judge, source, a)))
@@ -73,7 +73,7 @@ def _fitted(limits: Limits, program: Program, report: Report) -> Limits:
 def _replies_of(judge: Judge, source: Source, mistake: Answer) -> dict[str, list[bytes]]:
     cells = source.lesson.answered({mistake.exercise: mistake.source})
     names = [c.name for c in judge.assignment.checks_in_order() if c.exercise == mistake.exercise]
-    with closing(judge.runner(judge.assignment.handout.program(cells))) as runner:
+    with closing(judge.secret_runner(judge.assignment.handout.program(cells))) as runner:
         replies = runner.ask([judge.key.rehearsals[name].requests for name in names])
     return dict(zip(names, replies, strict=True))
 
@@ -84,7 +84,7 @@ def _refuse_failed_cells(source: Source, program: Program, report: Report) -> No
     modules = set().union(*(binding.names for binding in bindings if binding.kind == "import"))
     variables = set().union(*(binding.names for binding in bindings)) - modules
     behind_answers = reached_from(source.assignment.exercises, bindings)
-    for note in sorted(report.notes, key=_place_of):
+    for note in sorted((n for n in report.notes if n.kind != "shell_line"), key=_place_of):
         cell = source.lesson.cells[_place_of(note)[0] - 1]
         names = names_in(cell.solution)
         touched = names.binds | (names.uses & variables) - source.assignment.exercises.keys()

@@ -40,6 +40,7 @@ class ChildRunner:
         mishaps: Mishaps | None = None,
     ) -> None:
         self.room_for_replies: float = MAX_BYTES
+        self.is_secret = False  # whether it holds the author's answers while students are graded
         self.batches = True  # whether to send scripts ahead of their turn
         self._launcher, self._program, self._shared = launcher, program, shared
         self._limits, self._mishaps = limits, mishaps or Mishaps()
@@ -56,7 +57,7 @@ class ChildRunner:
         budget = self._limits.for_notebook()
         while not self._gave_up:
             step = ""
-            child = self._launcher.start(self._shared)
+            child = self._launcher.start(self._shared, self.is_secret)
             watch = self._watch = Watch(child, self._limits.memory_mb, self._mishaps.deadline)
             program = self._program._replace(fatal=list(self._mishaps.fatal))
             child.send(messages.encode(program) + b"\n")

@@ -27,7 +27,6 @@ class _Keeper:
     connection: socket.socket
     scratch: str
     memory_bytes: int  # what each of its children starts with
-    busy: bool = False
 
 
 class ForkServer:
@@ -45,7 +44,7 @@ class ForkServer:
     ) -> None:
         """With `secrets` of None, nothing is confined."""
         self.sandbox: Sandboxing = "none" if secrets is None else "confined"
-        self._keepers: dict[object, list[_Keeper] | None] = {}
+        self._keepers: dict[object, _Keeper | None] = {}
         self._folder = _new_folder(data)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._door, theirs = socket.socketpair()
@@ -63,11 +62,14 @@ class ForkServer:
                 start_new_session=True,
             )
 
-    def start(self, shared: Program | None) -> "ForkedChild":
+    def start(self, shared: Program | None, is_secret: bool) -> "ForkedChild":
         with suppress(OSError, ValueError):
-            keeper = (shared and self._free_keeper(shared)) or self._free_keeper(_NOTHING_SHARED)
-            if keeper:
-                return ForkedChild(keeper)
+            for start in filter(None, (shared, _NOTHING_SHARED)):
+                key = os.getpid(), is_secret, start.seed, *start.cells
+                if key not in self._keepers:
+                    self._keepers[key] = self._new_keeper(start)
+                if keeper := self._keepers[key]:
+                    return ForkedChild(keeper)
         log = os.pread(self._log.fileno(), 1 << 16, 0).decode(errors="replace").strip()
         raise SandboxLost(log.rpartition("\n")[2] or "the fork server has stopped")
 
@@ -75,22 +77,15 @@ class ForkServer:
         with suppress(ProcessLookupError):
             os.killpg(self._server.pid, signal.SIGKILL)
         self._server.communicate()
-        for keepers in self._keepers.values():
-            for keeper in keepers or ():
-                keeper.connection.close()
+        for keeper in filter(None, self._keepers.values()):
+            keeper.connection.close()
         self._door.close()
         self._log.close()
         with suppress(OSError), working_in(Path(self._folder)):
             scratch.remove(self._folder)
 
-    def _free_keeper(self, shared: Program) -> _Keeper | None:
+    def _new_keeper(self, shared: Program) -> _Keeper | None:
         """None if these cells cannot be shared."""
-        key = os.getpid(), shared.seed, *shared.cells
-        keepers = self._keepers.setdefault(key, [])
-        if keepers is None:
-            return None
-        if free := next((keeper for keeper in keepers if not keeper.busy), None):
-            return free
         ours, theirs = socket.socketpair()
         ours.settimeout(launch.START_SECONDS)
         with theirs:
@@ -98,11 +93,9 @@ class ForkServer:
         ours.sendall(messages.encode(shared) + b"\n")
         if not (greeting := ours.recv(4096)):
             ours.close()
-            self._keepers[key] = None
             return None
         pid, folder = os.fsdecode(greeting).split(" ", 1)
-        keepers.append(_Keeper(ours, folder, measure(int(pid), folder).memory_bytes))
-        return keepers[-1]
+        return _Keeper(ours, folder, measure(int(pid), folder).memory_bytes)
 
 
 class ForkedChild:
@@ -111,7 +104,6 @@ class ForkedChild:
         self._connection, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(keeper.connection, [b"."], [theirs.fileno()])
-        keeper.busy = True
         try:
             self._pid = int(self.receive(launch.START_SECONDS) or b"")
         except ValueError:
@@ -147,7 +139,6 @@ class ForkedChild:
         with suppress(OSError):
             self._keeper.connection.send(b".")
         self._connection.close()
-        self._keeper.busy = False
 
     def _push(self) -> None:
         with suppress(OSError):

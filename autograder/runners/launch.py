@@ -1,4 +1,4 @@
-"""How to start a Python that will hold student code: with our packages, and none of our settings."""
+"""How to start a Python for student code: with our packages, and none of our environment."""
 
 import os
 import sys

@@ -51,7 +51,7 @@ def run_all(
         # When the pool keeps breaking, take one item alone, so that the culprit is found.
         chosen = list(left.items())[: 1 if stalled else None]
         stalled += 1
-        with suppress(SandboxLost, BrokenProcessPool), closing(open_judge()) as judge:
+        with closing(open_judge()) as judge, suppress(SandboxLost, BrokenProcessPool):
             get_judge = (lambda: judge) if judge.forks else open_judge
             for index, done in _round(chosen, work, get_judge, judge.forks, jobs):
                 del left[index]

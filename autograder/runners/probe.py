@@ -15,8 +15,8 @@ from .limits import Limits
 from .watch import Launcher, SandboxLost
 
 WHAT_TO_DO = (
-    "Grade on Linux 5.13 or later with Landlock and libseccomp (docs/security.md has routes for macOS and "
-    "Windows), or, if you trust every submission with your files, pass --no-sandbox."
+    "Grade on Linux 5.13 or later with Landlock and libseccomp (docs/security.md has routes for "
+    "macOS and Windows), or, if you trust every submission with your files, pass --no-sandbox."
 )
 _PROBE = """
 import importlib.util, os, socket

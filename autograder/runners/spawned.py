@@ -27,7 +27,7 @@ class Spawner:
     sandbox: Sandboxing = "none"
     forks: bool = False
 
-    def start(self, shared: Program | None) -> "SpawnedChild":
+    def start(self, shared: Program | None, is_secret: bool) -> "SpawnedChild":
         return SpawnedChild(self)
 
     def close(self) -> None:

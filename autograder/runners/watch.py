@@ -43,8 +43,12 @@ class Launcher(Protocol):
     sandbox: Sandboxing
     forks: bool
 
-    def start(self, shared: messages.Program | None) -> Child:
-        """The child may have run the `shared` cells already. They must be the author's own."""
+    def start(self, shared: messages.Program | None, is_secret: bool) -> Child:
+        """The child may have run the `shared` cells already, which must be the author's own.
+
+        A process may have two children at once: a secret one, which holds the reference or a
+        mistake in a folder that no student has had, and one other.
+        """
 
     def close(self) -> None: ...
 

@@ -1,1 +1,1 @@
-"""The untrusted side: everything here shares a process with student code, and so holds no secret."""
+"""The untrusted side: it shares a process with student code, and so holds no secret."""

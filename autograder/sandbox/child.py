@@ -9,6 +9,7 @@ import time
 import types
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 from . import messages, stubs
@@ -63,8 +64,9 @@ def preload(modules: Iterable[str]) -> None:
             importlib.import_module(name)
 
 
-def move_into(scratch: str) -> None:
+def move_into(notebook: Notebook, scratch: str) -> None:
     os.chdir(scratch)
+    notebook.shell.db.root = Path(scratch, ".ipython")  # where %cd and %store keep things
     os.environ["HOME"] = tempfile.tempdir = scratch
     # As in a kernel, the notebook's folder comes after the standard library, before packages.
     sys.path[:] = [entry for entry in sys.path if entry]
@@ -124,7 +126,7 @@ def serve_standard_streams(profile: str, imports: list[str]) -> NoReturn:
     threading.Thread(target=_leave_when_orphaned, args=(os.getppid(),), daemon=True).start()
     notebook = prepare(profile)
     preload(imports)
-    move_into(os.getcwd())
+    move_into(notebook, os.getcwd())
     os.write(outgoing, b"%d\n" % os.getpid())
     serve(notebook, incoming, outgoing)
 

@@ -9,7 +9,9 @@ import pwd
 import resource
 import signal
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import landlock
 from landlock import FSAccess
@@ -50,6 +52,7 @@ class Confinement:
     def of_keeper(self, scratch: str, address_space: int) -> None:
         """Before the lesson's leading cells."""
         self._restrict_files(scratch)
+        _overlook_modes_and_times(scratch)
         for limit, value in (
             (resource.RLIMIT_AS, address_space),
             (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
@@ -91,6 +94,19 @@ class _Filter:
         _call_prctl(_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(self._header))
 
 
+def _overlook_modes_and_times(scratch: str) -> None:
+    """Landlock cannot allow these calls for one folder, and shutil.copy and shelve make them."""
+
+    def inside_scratch(real: Callable[..., None], path: Any, *args: Any, **kwargs: Any) -> None:
+        if isinstance(path, int) or scratch not in os.fsdecode(os.path.abspath(path)):
+            real(path, *args, **kwargs)
+        else:
+            os.stat(path)  # it must still exist
+
+    for name in ("chmod", "utime"):
+        setattr(os, name, partial(inside_scratch, getattr(os, name)))
+
+
 def _has_landlock() -> bool:
     try:
         ctypes.set_errno(0)
@@ -103,6 +119,7 @@ def _become_unused_user(workspace: str) -> None:
     taken = {entry.pw_uid for entry in pwd.getpwall()}
     user = next(uid for uid in range(61000, 65000) if uid not in taken)
     os.chown(workspace, user, user)
+    os.chmod(workspace, 0o300)  # unlisted, since only its name guards the reference's folder
     os.setgroups([])
     os.setgid(user)
     os.setuid(user)

@@ -34,7 +34,7 @@ def keep(
     folder = tempfile.mkdtemp(prefix=scratch.SCRATCH_PREFIX, dir=workspace)
     if confinement:
         confinement.of_keeper(folder, address_space)
-    child.move_into(folder)
+    child.move_into(notebook, folder)
     with judge.makefile("rb") as incoming:
         start = messages.read_program(incoming.readline())
     if start.cells:

@@ -17,7 +17,9 @@ Action = Literal["call", "read", "draw", "defaults", "make", "set"]
 OutcomeKind = Literal[
     "returned", "raised", "undefined", "unstarted", "timeout", "memory", "crashed"
 ]
-NoteKind = Literal["raised", "missing_package", "blocked", "timeout", "memory", "crashed"]
+NoteKind = Literal[
+    "raised", "missing_package", "blocked", "shell_line", "timeout", "memory", "crashed"
+]
 RepairKind = Literal[
     "carried_on", "deleted_cell", "defined_later", "overwritten", "old_default", "shadowed"
 ]

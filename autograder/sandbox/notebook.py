@@ -1,4 +1,4 @@
-"""Runs a notebook as Jupyter would, each cell in turn. repairs.py holds every departure from that."""
+"""Runs a notebook as Jupyter would, each cell in turn. Any kindness is in repairs.py."""
 
 import ast
 import mmap
@@ -121,6 +121,10 @@ class Notebook:
         statement.failed, statement.note, statement.missing = stops, None, None
         if self.shell.error:
             self._note_error(statement)
+        elif self.shell.skipped_a_command and statement.cell.role == "own":
+            where = tracebacks.quote(*statement.cell.line(statement.line))
+            problem = "The grader runs no shell commands, so this did nothing."
+            statement.note = Note("shell_line", problem, where, "", statement.step)
         self.repairs.after(statement)
         return stops
 

@@ -34,9 +34,10 @@ def names_of(*nodes: ast.AST | None) -> Names:
             around, inside = _enter_scope(node)
             waiting += around
             found.used.update(inside)
-            found.bound.update([node.name] if hasattr(node, "name") else [])
+            if name := getattr(node, "name", None):
+                found.bound.add(name)
         elif isinstance(node, ast.AST):
-            if kind is ast.AugAssign:
+            if isinstance(node, ast.AugAssign):
                 found.used.update(names_of(node.target).bound)
             waiting += [getattr(node, field, None) for field in node._fields]
     return found

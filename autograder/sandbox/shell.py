@@ -18,16 +18,17 @@ _STARTS_A_PROGRAM = re.compile(r"script|(ba)?sh|cmd|perl|ruby|pypy|python[23]?")
 _MAY_BE_A_MAGIC = re.compile(r"[%?]|!(?!=)|=\s*!|^\s*[!,;/]", re.MULTILINE)
 
 
-class _Transformers(TransformerManager):
+class QuickTransformers(TransformerManager):
     def do_token_transforms(self, lines: list[str]) -> Any:
         """Looking for magics takes longer than running a typical cell, and most can hold none."""
         if _MAY_BE_A_MAGIC.search("".join(lines)):
-            return super().do_token_transforms(lines)
+            return super().do_token_transforms(lines)  # type: ignore[no-untyped-call]
         return lines
 
 
 class Shell(InteractiveShell):
     error: BaseException | None = None  # the last that Jupyter would have shown
+    skipped_a_command = False  # in the last statement
     _conductor: Conductor | None = None
 
     def run(self, source: str, conductor: Conductor) -> None:
@@ -47,7 +48,7 @@ class Shell(InteractiveShell):
 
     async def run_statement(self, node: ast.stmt, file: str, is_last: bool) -> bool:
         """Return whether Jupyter would stop the cell here."""
-        self.error = None
+        self.error, self.skipped_a_command = None, False
         shown = self.ast_node_interactivity if is_last else "none"
         return bool(await super().run_ast_nodes([node], file, shown, self.compile))
 
@@ -64,8 +65,10 @@ class Shell(InteractiveShell):
 
     def system(self, *args: Any, **kwargs: Any) -> None:
         """Shell lines do nothing, %pip and %mkdir among them."""
+        self.skipped_a_command = True
 
     def getoutput(self, *args: Any, **kwargs: Any) -> Any:
+        self.system()
         return SList()
 
     def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
@@ -83,12 +86,17 @@ class Shell(InteractiveShell):
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
         if _STARTS_A_PROGRAM.fullmatch(magic_name):
+            self.system()
             return None
-        return super().run_cell_magic(magic_name, _once(magic_name, line), cell)
+        line = _once(magic_name, line)
+        return super().run_cell_magic(magic_name, line, cell)  # type: ignore[no-untyped-call]
 
     def _awaits(self, source: str, python: str) -> bool:
         mentioned = "await" in source or "async" in source
         return mentioned and self.should_run_async(source, transformed_cell=python)
+
+
+Shell.__name__ = "ZMQInteractiveShell"  # which is how notebooks ask whether they are in Jupyter
 
 
 def new_shell(folder: str) -> Shell:
@@ -96,8 +104,9 @@ def new_shell(folder: str) -> Shell:
     shell: Any = Shell.instance(
         ipython_dir=folder, config=Config(HistoryManager={"enabled": False})
     )
-    shell.input_transformer_manager = _Transformers()
-    shell.db = {}  # what %cd and %store would keep in the profile
+    shell.input_transformer_manager = QuickTransformers()
+    shell.extension_manager.load_extension("storemagic")  # as a kernel does
+    shell.db.keys()  # it is made on first use, which confinement would not allow
     shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
     shell.displayhook.write_output_prompt = lambda: None
     shell.builtin_trap.__enter__()  # get_ipython() works in a call too, as in a check cell

@@ -11,7 +11,7 @@ import tempfile
 
 ALLOWED = {
     "open files": "read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate",
-    "flushing": "fsync fdatasync",
+    "small databases": "fsync fdatasync flock",
     "paths": "stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat",
     "folders": "getdents64 getcwd chdir unlink unlinkat rename renameat rmdir",
     "memory": "brk mmap munmap mremap mprotect madvise msync",
@@ -20,7 +20,7 @@ ALLOWED = {
     "timers": "alarm setitimer nanosleep clock_nanosleep",
     "time": "clock_gettime clock_getres gettimeofday time times getrusage",
     "waiting": "poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait",
-    "asyncio's pair of sockets": "getsockname sendto recvfrom",
+    "talking to itself": "pipe pipe2 getsockname sendto recvfrom",
     "facts": "getpid getppid gettid getuid geteuid getgid getegid getrlimit uname sysinfo",
     "chance": "getrandom",
     "leaving": "exit exit_group",
@@ -32,7 +32,7 @@ FOR_FORKING = (
 _LANDLOCK = (444, 445, 446)  # by number, which is the same everywhere: older libseccomp lacks them
 _CLONE_THREAD = 0x10000
 _HARMLESS_IOCTL = (0x5451, 0x5421)  # FIOCLEX and FIONBIO
-_HARMLESS_FCNTL = (0, 1, 2, 3, 4, 1030)  # duplicates and flags; F_SETOWN could signal others
+_HARMLESS_FCNTL = (0, 1, 2, 3, 4, 5, 6, 7, 1030)  # duplicates, flags and locks; never F_SETOWN
 
 
 def compile_filter(for_forking: bool = False) -> bytes:
@@ -55,12 +55,14 @@ def compile_filter(for_forking: bool = False) -> bytes:
         allow(name, (flags, os.O_ACCMODE, os.O_RDWR))
     for name, mode in (("mkdir", 1), ("mkdirat", 2)):
         allow(name, (mode, 0o700, 0o700))  # or the folder could not be measured or emptied
+    allow("umask", (0, 0o700, 0))
     allow("socketpair", (0, 2**32 - 1, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM))
     for command in _HARMLESS_IOCTL:
         allow("ioctl", (1, 2**32 - 1, command))
     for command in _HARMLESS_FCNTL:
         allow("fcntl", (1, 2**32 - 1, command))
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # flags unreadable: libc then uses clone
+    rules.add_rule(seccomp.ERRNO(errno.ENOTSUP), "listxattr")  # so that copying a file goes on
     if for_forking:
         for name in FOR_FORKING.split():
             allow(name)

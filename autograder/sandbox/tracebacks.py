@@ -41,11 +41,13 @@ def own_lines(error: BaseException, namespace: dict[str, Any], locate: Locate) -
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_globals is namespace and line
     )
-    last = list(frames)[-MAX_FRAMES:]
-    return "\n".join(quote(*locate(file, line), function) for file, line, function in last)
+    places = [(*locate(file, line), function) for file, line, function in frames]
+    # The body of a magic has no source to quote, but a function's name still helps.
+    telling = [place for place in places if place[1] or place[2] != "<module>"]
+    return "\n".join(quote(*place) for place in telling[-MAX_FRAMES:])
 
 
 def quote(place: str, text: str, function: str = "<module>") -> str:
     """For example "cell 7, line 3, in relu: return max(0, z)"."""
     inside = "" if function == "<module>" else f", in {function}"
-    return f"{place}{inside}: {text.strip()[:MAX_TEXT]}"
+    return f"{place}{inside}: {text.strip()[:MAX_TEXT]}".removesuffix(": ")

@@ -19,8 +19,9 @@ def hidden_path(assignment: str) -> str:
 def results(
     public: AnswerKey, folder: Path, exercise: str | None, need_hidden: bool
 ) -> list[ExerciseResult]:
-    """On the grading machine, the hidden checks are in or above the notebook's folder. Students have none."""
-    paths = [parent / hidden_path(public.assignment.name) for parent in (folder, *folder.parents)]
+    """The grading machine has the hidden checks in or above the notebook's folder."""
+    name = hidden_path(public.assignment.name)
+    paths = [parent / name for parent in (folder, *folder.parents)]
     found = next((path for path in paths if os.path.isfile(path)), None)
     if found:
         history = sys.modules["IPython"].get_ipython().history_manager.input_hist_raw[1:]
@@ -28,9 +29,7 @@ def results(
             found, folder, tuple(source for source in history if "selfcheck.score(" not in source)
         )
     if need_hidden or not exercise:
-        raise FileNotFoundError(
-            f"{hidden_path(public.assignment.name)} is missing from the course's folder. Export it again."
-        )
+        raise FileNotFoundError(f"{name} is missing from the course's folder. Export it again.")
     return live.judge(public, live.main_namespace(), [exercise])
 
 

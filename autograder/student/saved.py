@@ -23,7 +23,7 @@ _SAVE = "Save the notebook, then run this cell again."
 def find_saved(assignment: Assignment, namespace: dict[str, Any]) -> tuple[Path, list[Cell]] | None:
     if "google.colab" in sys.modules:
         return None
-    # Editors tell the kernel its file, but not always after a rename; then the newest one nearby is the best guess.
+    # Editors tell the kernel its file, but not always after a rename. Then the newest is likeliest.
     told = [
         namespace.get("__vsc_ipynb_file__"),
         namespace.get("__session__"),
@@ -59,15 +59,19 @@ def mismatch(
     if live.started and not saved.started:
         return f"In the saved file, {name} is still the empty stub. {_SAVE}"
     if _is_missing(saved) and not _is_missing(live):
-        return f"The kernel remembers {name}, but the saved file does not define it. Was its cell deleted or broken?"
+        return (
+            f"The kernel remembers {name}, but the saved file does not define it. "
+            "Was its cell deleted or broken?"
+        )
     if _is_missing(live) and not _is_missing(saved):
         return f"The saved file defines {name}, but its cell has not been run in this kernel."
     if _differs(source_of(namespace.get(name)), name, cells):
         return f"The saved {name} is not the one that you last ran. Run its cell. {_SAVE}"
     if [check.passed for check in saved.checks] != [check.passed for check in live.checks]:
         return (
-            f"{name} behaves differently in the saved file. It may use something that only the kernel remembers, "
-            "from an unsaved or deleted cell. Save, restart the kernel and run all cells."
+            f"{name} behaves differently in the saved file. It may use something that only the "
+            "kernel remembers, from an unsaved or deleted cell. "
+            "Save, restart the kernel and run all cells."
         )
     return ""
 

@@ -24,12 +24,8 @@ FOLDER = Path(__file__).parents[3]  # this file is in a package in a zip beside 
 def check(exercise: str) -> None:
     """Run the public checks of one exercise, as the grader will."""
     if exercise not in assignment().exercises:
-        show(
-            [
-                f"There is no exercise {exercise!r}. Try one of: {', '.join(assignment().exercises)}."
-            ],
-            [],
-        )
+        known = ", ".join(assignment().exercises)
+        show([f"There is no exercise {exercise!r}. Try one of: {known}."], [])
     elif not assignment().checks_for(exercise):
         show([f"All the checks of {exercise} are hidden."], [])
     else:
@@ -57,20 +53,18 @@ def check_saved_file() -> None:
     namespace = live.main_namespace()
     running = live.judge(key(), namespace)
     found = saved.find_saved(assignment(), namespace)
-    advice = "Restart and run all cells before you download the notebook and hand it in."
+    instead = (
+        "so this checks the functions in memory. "
+        "Restart and run all cells before you download the notebook and hand it in."
+    )
     if not found:
-        why = "The saved file cannot be reached from here (as on Colab), so this checks the functions in memory."
-        return show([f"{why} {advice}"], running)
+        why = "The saved file cannot be reached from here (as on Colab)"
+        return show([f"{why}, {instead}"], running)
     path, cells = found
     try:
         result = saved.grade_afresh(key(), cells)
     except (OSError, SandboxLost) as error:
-        return show(
-            [
-                f"No fresh process could start ({error}), so this checks the functions in memory. {advice}"
-            ],
-            running,
-        )
+        return show([f"No fresh process could start ({error}), {instead}"], running)
     pairs = zip(result.exercises, running, strict=False)
     warnings = [text for pair in pairs if (text := saved.mismatch(*pair, cells, namespace))]
     warnings += [result.reason] if result.reason else []
@@ -91,7 +85,7 @@ def check_saved_file() -> None:
 
 
 def score(exercise: str, hidden: bool = False) -> float:
-    """For an nbgrader test cell: the points that the public or the hidden checks of an exercise earn."""
+    """For an nbgrader test cell: what an exercise's public or hidden checks earn."""
     found = [r for r in hosted.results(key(), FOLDER, exercise, hidden) if r.name == exercise]
     views = [fragments.scoring_view(result, not hidden) for result in found]
     show([], views)
