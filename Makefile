@@ -2,14 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: browser demo test lint bench bench-paths bench-scale faults fuzz compare gradescope-root
+.PHONY: browser demo test lint bench bench-paths bench-scale differential faults fuzz compare gradescope-root
 
 demo: .venv/core
 	$(BIN)/autograder build
 	$(BIN)/autograder demo
 
 test: .venv/dev browser
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -28,6 +28,10 @@ bench-scale: .venv/dev
 
 faults: .venv/dev
 	$(BIN)/python -m benchmarks.faults
+
+# 1,000 simulated notebooks, each in a real kernel and in the grader.
+differential: .venv/dev
+	$(BIN)/python -m benchmarks.differential
 
 fuzz: .venv/dev
 	$(BIN)/python -m pip install --quiet atheris

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,7 +12,7 @@ INK, FAINT, RIGHT, WRONG = "#222222", "#c4c4c4", "#0b62a4", "#c2310f"
 
 @dataclass
 class Shape:
-    kind: str  # line, dashed, circle or text
+    kind: Literal["line", "dashed", "circle", "text"]
     points: str  # "x,y x,y", from the top left
     color: str = INK
     size: float = 1  # a line's width, a circle's radius or a text's height

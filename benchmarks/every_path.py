@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from autograder.assignment.source import load
-from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.ipynb import notebook_bytes
 from autograder.authoring.simulate import simulate
 from autograder.files import write_files
 

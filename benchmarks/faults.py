@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from autograder.assignment.source import load
-from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.ipynb import notebook_bytes
 from autograder.files import write_files
 from autograder.intake.cells import Cell
 from autograder.runners.pool import cores

@@ -9,11 +9,11 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["autograder"]):
-    from autograder.authoring.notebooks import notebook_bytes
+    from autograder.authoring.ipynb import notebook_bytes
     from autograder.errors import UserError
     from autograder.files import make_zip
-    from autograder.intake import layouts, work, written
-    from autograder.intake.cells import Cell
+    from autograder.intake import handed_in, layouts, written
+    from autograder.intake.cells import Cell, FileRecord
     from autograder.intake.uploads import Upload
     from autograder.sandbox import messages
     from autograder.values import compare
@@ -46,9 +46,10 @@ def fuzz_notebook(data):
             return data
 
     for name in ("a.ipynb", "a.py"):
-        found = work.find_work([InMemory(name, Path())], "hw", len)
-        assert found.cells is not None or found.problem
-        written.find_answer(found.cells or [], "q", "Why?", ["x"]).encode()
+        for found in handed_in.read_files([InMemory(name, Path())]):
+            if not isinstance(found, FileRecord):
+                assert found.cells is not None or found.problem
+                written.find_answer(found.cells or [], "q", "Why?", ["x"]).encode()
 
 
 def fuzz_names(data):

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from autograder.assignment.source import load
-from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.ipynb import notebook_bytes
 from autograder.intake.cells import Cell
 
 from .common import FORWARD_PASS, NO_LANDLOCK, seconds

@@ -8,7 +8,7 @@ from itertools import zip_longest
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from autograder.authoring.notebooks import METADATA
+from autograder.authoring.ipynb import METADATA
 from autograder.authoring.simulate import saved_outputs
 
 from .common import seconds

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.ipynb import notebook_bytes
 from autograder.intake.cells import Cell
 
 ROOT = Path(__file__).resolve().parent.parent

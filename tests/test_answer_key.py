@@ -213,3 +213,13 @@ def test_a_package_that_is_installed_as_links_can_be_imported(source, tmp_path, 
     notebook = save(tmp_path / "ada.ipynb", work(source, relu=relu))
     autograder("grade", source.folder, notebook, "--out", tmp_path / "out", env=packages[1])
     assert grades(tmp_path / "out")["ada"]["score"] == "20"
+
+
+@pytest.mark.parametrize(("size", "notes"), [(10, []), (3 << 20, ["blocked"])])
+def test_no_student_changes_the_data_of_the_next(tmp_path, size, notes):
+    save(tmp_path / "data" / "deep" / "a.bin", bytes(size))
+    folder = lesson(tmp_path, "data = [len(open('data/deep/a.bin').read())]", MEAN, checks=AGREES)
+    spoils = "m = data[0]\nopen('data/mine', 'x')\nopen('data/deep/a.bin', 'w')"
+    reads = "open('data/mine', 'x')\nm = len(open('data/deep/a.bin').read())"
+    first, second = graded(folder, {"m": spoils}, {"m": reads})
+    assert (first.score, [note.kind for note in first.notes], second.score) == (1, notes, 1)

@@ -14,40 +14,83 @@ from helpers import ASSIGNMENTS, ROOT, autograder, edit
 from autograder.assignment.source import load
 from autograder.authoring.release import proved_release
 from autograder.errors import AuthorError
+from autograder.sandbox.messages import read_outcome
+from autograder.values.adapters import Opaque, Tolerance
+from autograder.values.compare import difference
 
 
-def comparable(name, data):
-    """Compression, the layout of rewritten code and the last bit of a number may differ from one machine to another."""
-    if not name.endswith(".zip"):
-        return data
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = {
-            name: archive.read(name)
-            for name in archive.namelist()
-            if not name.endswith("recorded.json")
-        }
+def members_of(archive):
+    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+        return {name: opened.read(name) for name in opened.namelist()}
+
+
+def recorded(data):
+    """Each reply, decoded. NumPy words its errors differently from version to version."""
+    record = json.loads(data)
+    outcomes = [read_outcome(reply.encode()) for reply in record["replies"]]
+    replies = [
+        (o.kind, o.changed, o.printed, o.value if o.kind == "returned" else None) for o in outcomes
+    ]
     return {
-        name: ast.dump(ast.parse(data)) if name.endswith(".txt") else data
-        for name, data in members.items()
+        "reference": {key: replies[index] for key, index in record["reference"].items()},
+        "mistakes": {
+            name: {check: [replies[i] for i in indexes] for check, indexes in by_check.items()}
+            for name, by_check in record["mistakes"].items()
+        },
     }
+
+
+def stale_parts(committed, fresh):
+    """Compression, the layout of rewritten code and last bits differ from machine to machine."""
+    if committed.keys() != fresh.keys():
+        return sorted(committed.keys() ^ fresh.keys())
+    stale = []
+    for name, old in committed.items():
+        new = fresh[name]
+        if name.endswith(".zip"):
+            stale += stale_parts(members_of(old), members_of(new))
+        elif name.endswith(".txt"):
+            stale += [name] if ast.dump(ast.parse(old)) != ast.dump(ast.parse(new)) else []
+        elif name.endswith("recorded.json"):
+            found = difference(
+                *(plain(recorded(data)) for data in (old, new)), Tolerance(1e-6, 1e-6)
+            )
+            stale += [str(found)] if found else []
+        elif old != new:
+            stale.append(name)
+    return stale
+
+
+def plain(value):
+    """An Opaque equals nothing, not even itself."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return list(map(plain, value))
+    return value.description if isinstance(value, Opaque) else value
+
+
+def committed_files(name):
+    release = ROOT / "assignments" / name
+    paths = [
+        path for path in release.rglob("*") if not re.search("__pycache__|_standalone", str(path))
+    ]
+    return {
+        path.relative_to(release).as_posix(): path.read_bytes() for path in paths if path.is_file()
+    }
+
+
+def test_a_mistake_that_answers_otherwise_makes_the_handout_stale(editable):
+    edit(editable / "mistakes.py", "np.array([-1.0, 2.0])", "np.array([-1.0, 2.5])")
+    [stale] = stale_parts(committed_files("forward_pass"), proved_release(load(editable)))
+    assert "reads_a_global" in stale
 
 
 @pytest.mark.parametrize("folder", ASSIGNMENTS, ids=lambda folder: folder.name)
 def test_what_is_committed_is_not_stale(folder):
     """If this fails, run `autograder build`."""
     source, release = load(folder), ROOT / "assignments" / folder.name
-    paths = [
-        path
-        for path in release.rglob("*")
-        if path.is_file() and not re.search("__pycache__|_standalone", str(path))
-    ]
-    committed = {
-        path.relative_to(release).as_posix(): comparable(path.name, path.read_bytes())
-        for path in paths
-    }
-    assert committed == {
-        name: comparable(name, data) for name, data in proved_release(source).items()
-    }
+    assert not stale_parts(committed_files(folder.name), proved_release(source))
     nbformat.validate(nbformat.read(release / f"{folder.name}.ipynb", 4))
     solution = nbformat.read(folder / "solution.ipynb", 4)
     assert [cell.source for cell in solution.cells] == [

@@ -17,7 +17,7 @@ from helpers import (
     work,
 )
 
-from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.ipynb import notebook_bytes
 
 UNREADABLE = {
     "empty": "empty",

@@ -16,7 +16,7 @@ import pytest
 from helpers import FORWARD_PASS, ROOT, autograder, mistake, work
 from PIL import Image
 
-from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.ipynb import notebook_bytes
 from benchmarks.common import NO_LANDLOCK
 from benchmarks.platforms import gradescope_root
 

@@ -15,14 +15,14 @@ from hypothesis import strategies as st
 from nbconvert import PythonExporter
 
 from autograder.assignment.source import load
-from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.ipynb import notebook_bytes
 from autograder.errors import UserError
 from autograder.files import make_zip
 from autograder.intake.cells import Cell, Unreadable, read_cells
 from autograder.intake.layouts import sort_download
 from autograder.intake.uploads import Upload, list_uploads
 from autograder.judge.grading import grade_cells
-from autograder.judge.submission import pick_work
+from autograder.judge.work import pick_work
 
 HW = "forward_pass.ipynb"
 MANIFEST = """---
@@ -233,7 +233,7 @@ def test_a_damaged_notebook_is_read_or_refused_with_a_cause(source, seed):
 def pick(source, tmp_path, files):
     for name, data in files.items():
         save(tmp_path / name, data)
-    return pick_work(source.assignment, list_uploads(tmp_path))
+    return pick_work(source.assignment, list_uploads(tmp_path)).file
 
 
 def test_the_work_is_found_by_content(source, tmp_path):
@@ -245,11 +245,11 @@ def test_the_work_is_found_by_content(source, tmp_path):
         ".ipynb_checkpoints/a.ipynb": right,
         "n.pdf": b"%PDF",
     }
-    found = pick(
-        source, tmp_path, {"mine.zip": make_zip(inner), "export.py": solution(source, "relu")}
-    )
-    assert found.name == "mine.zip/作業/答え.txt"
-    assert sorted(record.fate for record in found.files) == [
+    save(tmp_path / "mine.zip", make_zip(inner))
+    save(tmp_path / "export.py", solution(source, "relu"))
+    found = pick_work(source.assignment, list_uploads(tmp_path))
+    assert found.file.name == "mine.zip/作業/答え.txt"
+    assert sorted(record.fate for record in found.records) == [
         "graded",
         *["skipped"] * 4,
         "superseded",

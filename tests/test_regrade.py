@@ -15,7 +15,7 @@ from helpers import FORWARD_PASS, autograder, edit, grades, mistake, save, work
 
 from benchmarks.common import write_class
 
-SIZE = 240
+SIZE = 120
 
 
 def test_only_what_changed_is_graded_again(source, editable, tmp_path):

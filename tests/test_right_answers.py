@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import FULL, code, scores, solution, work
 
-from autograder.authoring.notebooks import notebook_bytes
+from autograder.authoring.ipynb import notebook_bytes
 from autograder.intake.cells import read_cells
 
 RELU = "def relu(z):\n    return np.maximum(z, 0)"

@@ -7,11 +7,12 @@ from helpers import code, solution, work
 
 from autograder.assignment.names import names_in
 from autograder.checks.verdicts import run_checks
-from autograder.runners.child import ChildRunner
+from autograder.runners.child_runner import ChildRunner
 from autograder.runners.limits import Budget, Limits
 from autograder.runners.live import LiveRunner
 from autograder.runners.recorded import RecordedRunner, key_of
 from autograder.runners.spawned import Spawner
+from autograder.runners.usage import measure
 from autograder.sandbox import messages
 from autograder.sandbox.messages import CodeCell, Program, Request
 
@@ -43,7 +44,7 @@ def program(*sources):
 
 @pytest.fixture(params=["confined", "spawned"])
 def launcher(request, judge):
-    return Counting(judge.launcher if request.param == "confined" else Spawner(None, []))
+    return Counting(judge.launcher if request.param == "confined" else Spawner(None, [], measure))
 
 
 def test_all_four_runners_answer_alike(judge):
@@ -57,7 +58,8 @@ def test_all_four_runners_answer_alike(judge):
     pairs = zip(sum(scripts, []), sum(live.ask(scripts), []), strict=True)  # noqa: RUF017
     recorded = RecordedRunner({key_of(request): reply for request, reply in pairs})
     children = [
-        ChildRunner(each, program(source), QUICK) for each in (judge.launcher, Spawner(None, []))
+        ChildRunner(each, program(source), QUICK)
+        for each in (judge.launcher, Spawner(None, [], measure))
     ]
     raised = "raised", ["TypeError", "Exception", "BaseException", "object"]
     for runner in (live, recorded, *children):

@@ -22,13 +22,18 @@ def busy(seconds):
     )
 
 
+def hurried(judge):
+    limits = replace(judge.assignment.limits, statement_seconds=0.25)
+    assignment = replace(judge.assignment, limits=limits)
+    return replace(judge, key=replace(judge.key, assignment=assignment))
+
+
 @pytest.fixture
 def grade_other(judge_of):
     """With short limits, and the solution's cells edited by a function."""
 
     def grade(folder, edit=lambda source: source, **changes):
-        judge = judge_of(folder)
-        judge.assignment.limits = replace(judge.assignment.limits, statement_seconds=0.25)
+        judge = hurried(judge_of(folder))
         cells = [cell._replace(source=edit(cell.source)) for cell in work(load(folder), **changes)]
         return grade_cells(judge, "ada", cells)
 
@@ -125,15 +130,11 @@ def test_an_interrupt_keeps_the_state(source, grade):
 
 
 def test_slow_cells_and_huge_arrays_cost_nothing(source, judge):
-    limits = replace(judge.assignment.limits, statement_seconds=0.25)
-    hurried = replace(
-        judge, key=replace(judge.key, assignment=replace(judge.assignment, limits=limits))
-    )
     slow = [busy(0.22)] * 9
     huge = ["relu(np.ones((8000, 8000)))"] * 4
-    assert grade_cells(hurried, "ada", work(source, after=slow + huge)).score == 20
+    assert grade_cells(hurried(judge), "ada", work(source, after=slow + huge)).score == 20
     endless = "def relu(z):\n    while True: pass"
-    assert grade_cells(hurried, "ada", work(source, relu=endless, after=slow)).score == 16
+    assert grade_cells(hurried(judge), "ada", work(source, relu=endless, after=slow)).score == 16
 
 
 def test_a_variable_is_still_defined_once_the_budget_is_spent(grade_other):

@@ -2,6 +2,7 @@
 
 import io
 import os
+import random
 import subprocess
 import sys
 import zipfile
@@ -12,7 +13,8 @@ from helpers import autograder, code, mistake, run_in_kernel, save, solution, te
 from autograder.authoring.release import proved_release
 from autograder.files import write_files
 from autograder.intake.cells import read_cells
-from autograder.reports.fragments import as_text
+from autograder.reports.fragments import as_text, scoring_view
+from benchmarks import habits
 
 ONLY_NUMPY = """
 import sys
@@ -160,3 +162,25 @@ def test_the_standalone_notebook_needs_no_other_file(source, grade, editable, tm
 def test_text_survives_a_console_that_is_not_utf_8(release):
     script = "from selfcheck import check\ndef relu(z): return z[..., :1]\ncheck('relu')"
     assert "should have shape (5,)" in python(release, script, PYTHONIOENCODING="ascii")
+
+
+def test_the_last_cell_agrees_with_the_graders_public_checks(source, grade, release):
+    """A module beside the notebook is not handed in, so neither of them may find it."""
+    save(release / "beside.py", "zero = 0")
+    notebooks = [habits.student_notebook(random.Random(seed), source) for seed in range(3)]
+    notebooks += [work(source, relu="1 / 0\nrelu = lambda z: z.clip(0)", after=["del sigmoid"])]
+    notebooks += [work(source, relu="from beside import zero\nrelu = lambda z: z.clip(zero)")]
+    for cells in notebooks:
+        save(release / "forward_pass.ipynb", cells)
+        said, result = python(release, "from selfcheck import *; check_saved_file()"), grade(cells)
+        for exercise in result.exercises:
+            assert as_text(scoring_view(exercise, public=True)) in said
+    assert "No module named 'beside'" in said
+
+
+def test_a_check_cell_leaves_the_random_numbers_where_they_were(release):
+    script = """
+import numpy as np, selfcheck
+def relu(z): return z.clip(0) + 0 * np.random.rand()
+np.random.seed(0); selfcheck.check("relu"); print(round(np.random.rand(), 4))"""
+    assert python(release, script).endswith("0.5488\n")

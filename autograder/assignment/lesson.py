@@ -24,6 +24,10 @@ HAND_IN = """\
 **Save the notebook**, then run the cell below. It checks the saved file in a fresh process, \
 as the grader will, and warns you if that differs from what you have been running. \
 Hand in this one `.ipynb` file."""
+_JUPYTEXT_HEADER = re.compile(r"(?ms)\A# ---\n.*?\n# ---$")
+_CODE_IN_PROSE = re.compile(
+    r"(?m)^# ?%%.*\[(?:markdown|md)\].*\n(?:(?:#(?! ?%%).*|[ \t]*)\n)*[^#\s]"
+)
 _COMMENTED_MAGIC = re.compile(r"(?m)^(?=[%!]\w)")
 
 # The author's cells, and those that we add.
@@ -80,19 +84,13 @@ class Lesson:
 
 
 def read_lesson(folder: Path) -> Lesson:
-    path = next(
-        (path for path in (folder / "lesson.py", folder / "lesson.ipynb") if path.is_file()), None
-    )
-    if not path:
-        raise UserError(
-            f"{folder} is not an assignment's source: it has no lesson.py or lesson.ipynb."
-        )
-    if (
-        path.suffix == ".py"
-        and (twin := path.with_suffix(".ipynb")).exists()
-        and _words_of(twin) != _words_of(path)
-    ):
+    paths = [path for path in (folder / "lesson.py", folder / "lesson.ipynb") if path.is_file()]
+    if not paths:
+        missing = "it has no lesson.py or lesson.ipynb"
+        raise UserError(f"{folder} is not an assignment's source: {missing}.")
+    if len(paths) == 2 and _words_of(paths[0]) != _words_of(paths[1]):
         raise UserError(f"{folder} has both lesson.py and lesson.ipynb, and they differ. Keep one.")
+    path = paths[0]
     lesson = Lesson(path, [], {}, [])
     for line, cell in _raw_cells(path):
         if cell.kind == "code":
@@ -117,37 +115,21 @@ def _ours(role: Role, source: str, line: int = 1) -> LessonCell:
 
 
 def _raw_cells(path: Path) -> list[tuple[int, Cell]]:
+    """Each with the number of its first line."""
     if path.suffix == ".py":
-        without_header = re.sub(
-            r"(?s)\A# ---\n.*?\n# ---$",
-            lambda m: "\n" * m[0].count("\n"),
-            read_source(path),
-            flags=re.M,
-        )
-        if match := re.search(
-            r"(?m)^# ?%%.*\[(?:markdown|md)\].*\n(?:(?:#(?! ?%%).*|[ \t]*)\n)*[^#\s]",
-            without_header,
-        ):
-            raise AuthorError(
-                path,
-                without_header.count("\n", 0, match.end()) + 1,
-                "code in a prose cell: put # %% above it",
-            )
-        return split_script(without_header)
+        text = _JUPYTEXT_HEADER.sub(lambda header: "\n" * header[0].count("\n"), read_source(path))
+        if match := _CODE_IN_PROSE.search(text):
+            line = text.count("\n", 0, match.end()) + 1
+            raise AuthorError(path, line, "code in a prose cell: put # %% above it")
+        return split_script(text)
     try:
         cells = read_cells(path.name, path.read_bytes())
     except Unreadable as error:
         raise AuthorError(path, 1, str(error)) from None
-    lines = [
-        number + 1
-        for number, text in enumerate(path.read_bytes().split(b"\n"), 1)
-        if b'"source": [' in text
-    ]
-    return [
-        (line, cell)
-        for line, cell in zip(lines + [1] * len(cells), cells, strict=False)
-        if cell.source.strip()
-    ]
+    numbered = enumerate(path.read_bytes().split(b"\n"), start=1)
+    starts = (number + 1 for number, text in numbered if b'"source": [' in text)
+    placed = [(next(starts, 1), cell) for cell in cells]
+    return [(line, cell) for line, cell in placed if cell.source.strip()]
 
 
 def _add_code(lesson: Lesson, source: str, line: int) -> None:
@@ -156,9 +138,8 @@ def _add_code(lesson: Lesson, source: str, line: int) -> None:
     last = tree.body[-1] if tree.body else None
     if found := blanks.read_exercise(source, tree, lesson.path, line):
         exercise, solution = found.exercise, _without_markers(found.solution)
-        _add_named(
-            lesson, LessonCell("exercise", found.student, solution, line, exercise.name, found)
-        )
+        cell = LessonCell("exercise", found.student, solution, line, exercise.name, found)
+        _add_named(lesson, cell)
         lesson.cells.append(_ours("check", f'check("{exercise.name}")', line))
         lesson.exercises[exercise.name] = exercise
     elif isinstance(last, ast.Expr) and is_marker(last.value, "written"):
@@ -195,9 +176,8 @@ def _refuse_misspelt_markers(tree: ast.Module, path: Path, line: int) -> None:
 def _refuse_stray_markers(tree: ast.Module, path: Path, line: int) -> None:
     for node in (node for node in ast.walk(tree) if isinstance(node, (ast.Call, ast.With))):
         has_points = isinstance(node, ast.Call) and (len(node.args) > 1 or node.keywords)
-        if (
-            has_points and any(is_marker(node, name) for name in MARKERS)
-        ) or blanks.is_solution_block(node):
+        is_ours = has_points and any(is_marker(node, name) for name in MARKERS)
+        if is_ours or blanks.is_solution_block(node):
             raise AuthorError(
                 path, line + node.lineno - 1, "this marker is not part of an exercise"
             )

@@ -13,7 +13,7 @@ from ..errors import AuthorError
 from ..runners.limits import Limits
 from ..values.adapters import Tolerance
 from .answers import Answer, read_answers, unknown_exercise
-from .checks import collect_checks, fault_in, run_module
+from .checks_file import collect_checks, fault_in, run_module
 from .lesson import Lesson, make_handout, read_lesson
 from .lint import lint_checks
 from .model import Assignment, Check

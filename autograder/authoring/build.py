@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..assignment.checks import fault_in
+from ..assignment.checks_file import fault_in
 from ..assignment.source import Source
 from ..checks.verdicts import run_checks
 from ..errors import AuthorError
@@ -13,8 +13,8 @@ from ..judge.grading import Judge
 from ..judge.opening import open_judge
 from ..student.selfcheck import READY
 from . import demos
+from .ipynb import notebook_bytes, to_bytes
 from .kernel import run_in_kernel
-from .notebooks import notebook_bytes, to_bytes
 from .release import release_files, standalone_notebook
 
 

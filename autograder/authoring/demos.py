@@ -2,8 +2,9 @@
 
 from contextlib import closing
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
+from ..assignment.answers import Answer
 from ..assignment.lesson import LessonCell
 from ..assignment.source import Source
 from ..errors import AuthorError
@@ -13,7 +14,7 @@ from ..judge.reference import false_demo, reference_runner
 from ..runners import pool
 from ..sandbox.messages import Program
 
-WORTH_A_MENTION = 0.01  # seconds, which is what a whole submission takes otherwise
+WORTH_A_MENTION = 0.01  # seconds
 MAX_MENTIONED = 5
 
 
@@ -48,26 +49,25 @@ def prove_on_the_solution(source: Source, judge: Judge) -> None:
 def prove_on_other_answers(source: Source, sandboxed: bool) -> None:
     """Each mistake and alternative fares the same as graded as it does with every cell run."""
     answers = [*source.mistakes, *source.alternatives] if source.lesson.of("demo") else []
-    trials = [(answer.name, answer.exercise, answer.source) for answer in answers]
     opener, work = partial(open_judge, source, sandboxed), partial(_demo_that_matters, source)
-    give_up = lambda trial: (1, trial[0])  # noqa: E731
-    for line, name in sorted(
-        filter(None, pool.run_all(trials, work, opener, give_up, pool.cores()))
-    ):
+    found = pool.run_all(answers, work, opener, _give_up, pool.cores())
+    if faults := sorted(filter(None, found)):
+        line, name = faults[0]
         problem = f"this cell is tagged demo, but {name} fares differently without it."
         raise AuthorError(source.lesson.path, line, f"{problem} Remove the tag.")
 
 
-def _demo_that_matters(
-    source: Source, judge: Judge, trial: tuple[str, str, str]
-) -> tuple[int, str] | None:
+def _give_up(answer: Answer) -> NoReturn:
+    raise AuthorError(answer.path, answer.line, f"the grader kept stopping on {answer.name}")
+
+
+def _demo_that_matters(source: Source, judge: Judge, answer: Answer) -> tuple[int, str] | None:
     """Its line, and the answer's name."""
 
     def failures(program: Program) -> list[str]:
         return [str(verdict.failure) for verdict in judge.run(program).verdicts]
 
-    name, exercise, answer = trial
-    cells = source.lesson.answered({exercise: answer})
+    cells = source.lesson.answered({answer.exercise: answer.source})
     whole = source.assignment.handout.program(cells, skip=False)
     as_graded, expected = source.assignment.handout.program(cells), failures(whole)
     if failures(as_graded) == expected:
@@ -76,5 +76,5 @@ def _demo_that_matters(
     for demo in (cell for cell in whole.cells if cell not in as_graded.cells):
         left.remove(demo)
         if failures(whole._replace(cells=left)) != expected:
-            return source.lesson.cells[demo.number - 1].line, name
+            return source.lesson.cells[demo.number - 1].line, answer.name
     return None  # it answers differently from run to run, with demos or without

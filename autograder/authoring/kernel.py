@@ -2,6 +2,7 @@
 
 import ast
 import os
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -12,9 +13,12 @@ from typing import Any
 from ..files import write_files
 from ..intake.cells import Cell
 from ..sandbox.messages import Script
-from .notebooks import METADATA, notebook_bytes
+from .ipynb import METADATA, notebook_bytes
 
 CELL_SECONDS = 300
+_MAKE_RUNNER = """\
+from autograder.runners.live import LiveRunner as _LiveRunner
+_autograder_runner = _LiveRunner(get_ipython().user_ns, {stubs!r})"""
 
 
 class KernelRunner:
@@ -23,27 +27,21 @@ class KernelRunner:
     def __init__(self, client: Any, stubs: dict[str, str]) -> None:
         self._client = client
         self.notebook: dict[str, Any] = client.nb
-        runner = "__import__('autograder.runners.live').runners.live.LiveRunner"
-        self._evaluate(f"{_SHELL}.__setattr__('live', {runner}({_SHELL}.user_ns, {stubs!r}))")
+        client.wait_for_reply(client.kc.execute(_MAKE_RUNNER.format(stubs=stubs), silent=True))
 
     def ask(self, scripts: Sequence[Script]) -> list[list[bytes]]:
-        replies: list[list[bytes]] = ast.literal_eval(
-            self._evaluate(f"{_SHELL}.live.ask({list(map(list, scripts))!r}).__repr__()")
-        )
+        # As text, because IPython shortens a long list when it shows one.
+        asking = f"_autograder_runner.ask({list(map(list, scripts))!r}).__repr__()"
+        sent = self._client.kc.execute("", silent=True, user_expressions={"replies": asking})
+        value = self._client.wait_for_reply(sent)["content"]["user_expressions"]["replies"]
+        if value["status"] != "ok":
+            raise RuntimeError(f"The kernel raised {value['ename']}: {value['evalue']}")
+        text = ast.literal_eval(value["data"]["text/plain"])
+        replies: list[list[bytes]] = ast.literal_eval(text)
         return replies
 
     def close(self) -> None:
         """The kernel lasts as long as `run_in_kernel` does."""
-
-    def _evaluate(self, expression: str) -> Any:
-        sent = self._client.kc.execute("", silent=True, user_expressions={"value": expression})
-        value = self._client.wait_for_reply(sent)["content"]["user_expressions"]["value"]
-        if value["status"] != "ok":
-            raise RuntimeError(f"The kernel raised {value['ename']}: {value['evalue']}")
-        return ast.literal_eval(value["data"]["text/plain"])
-
-
-_SHELL = "__import__('IPython').get_ipython()"
 
 
 @contextmanager
@@ -74,7 +72,9 @@ def run_in_kernel(
             record_timing=False,
             coalesce_streams=True,
         )
-        with client.setup_kernel(cwd=str(folder), env=environment, cleanup_kc=True):
+        # What a cell writes to stderr is in its outputs. The rest is the kernel's own log.
+        process = {"cwd": str(folder), "env": environment, "stderr": subprocess.DEVNULL}
+        with client.setup_kernel(cleanup_kc=True, **process):
             for index, cell in enumerate(notebook.cells):
                 client.execute_cell(cell, index)
             notebook.metadata = METADATA

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..assignment.checks import fault_in
+from ..assignment.checks_file import fault_in
 from ..assignment.source import Source
 from ..errors import AuthorError
 

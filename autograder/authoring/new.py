@@ -6,7 +6,7 @@ from pathlib import Path
 from ..errors import UserError
 from ..files import write_files
 from ..intake.cells import split_script
-from .notebooks import new_notebook, to_bytes
+from .ipynb import new_notebook, to_bytes
 
 
 def new_assignment(name: str, as_notebook: bool) -> Path:

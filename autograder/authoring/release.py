@@ -2,14 +2,14 @@
 
 from contextlib import closing
 
-from ..assignment.checks import fault_in
+from ..assignment.checks_file import fault_in
 from ..assignment.lint import lint_lesson
 from ..assignment.source import Source
 from ..intake.cells import Cell
 from ..judge.grading import Judge
 from ..judge.opening import open_judge
 from ..student.bundle import unpack
-from . import notebooks, selfcheck_files
+from . import ipynb, selfcheck_files
 from .leaks import refuse_leaks
 from .recording import make_bundle
 
@@ -28,7 +28,7 @@ def release_files(source: Source, judge: Judge) -> dict[str, bytes]:
     texts |= {name: raw.decode(errors="replace") for name, raw in data.items()}
     refuse_leaks(source, texts | bundle)
     _prove_bundle(source, judge, bundle)
-    notebook = {f"{source.assignment.name}.ipynb": notebooks.notebook_bytes(cells)}
+    notebook = {f"{source.assignment.name}.ipynb": ipynb.notebook_bytes(cells)}
     return notebook | selfcheck_files.support_files(bundle) | data
 
 
@@ -39,10 +39,10 @@ def standalone_notebook(source: Source) -> bytes:
     cells = source.lesson.untouched()
     first = next(index for index, cell in enumerate(cells) if cell.kind == "code")
     cells.insert(first, Cell("code", selfcheck_files.unpacking_cell(beside)))
-    notebook = notebooks.new_notebook(cells)
+    notebook = ipynb.new_notebook(cells)
     folded_away = {"cellView": "form", "jupyter": {"source_hidden": True}}
     notebook["cells"][first]["metadata"] = folded_away
-    return notebooks.to_bytes(notebook)
+    return ipynb.to_bytes(notebook)
 
 
 def data_files(source: Source) -> dict[str, bytes]:

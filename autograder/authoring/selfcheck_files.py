@@ -14,14 +14,14 @@ PORTABLE = {
     "values": "adapters compare wire",
     "sandbox": "backend calls child figures installation interrupts messages notebook patching "
     "repairs scopes scratch shell statements stubs tracebacks",
-    "runners": "child launch limits live recorded runner spawned watch",
+    "runners": "child_runner launch limits live recorded runner spawned watch",
     "intake": "cells written",
-    "assignment": "checks handout model names",
+    "assignment": "checks_file handout model names",
     "checks": "call conversation key proxy verdicts",
     "diagnosis": "evidence general_rules naming",
     "judge": "feedback grading relevance result",
     "reports": "drawing fragments",
-    "student": "bundle hosted live saved selfcheck",
+    "student": "bundle hosted in_kernel saved selfcheck",
 }
 LOADER = f'''\
 """The checks that the notebook runs. Keep this file and selfcheck.zip beside the notebook."""

@@ -9,7 +9,7 @@ from typing import Any
 from ..assignment.answers import Answer
 from ..assignment.source import Source
 from ..intake.cells import Cell
-from .notebooks import new_notebook, to_bytes
+from .ipynb import new_notebook, to_bytes
 
 SHARE_WITH_A_MISTAKE = 0.4
 SHARE_WITH_A_PLOT = 1 / 3

@@ -36,15 +36,12 @@ class Conversation:
         if asked.about:
             self._about_objects.append(request)
         reply = self._student_reply(step, script)
+        call = Call(exercise, tolerance, request, reply, lambda: reply)
         if self._on_script and self.usual.replies:
             expected = self.usual.replies[step]
-            call = Call(exercise, tolerance, request, reply, lambda: expected, reply == expected)
+            call.ask_reference, call.is_usual = lambda: expected, reply == expected
         elif self.reference:
-            call = Call(
-                exercise, tolerance, request, reply, partial(last_reply, self.reference, script)
-            )
-        else:
-            call = Call(exercise, tolerance, request, reply, lambda: reply)
+            call.ask_reference = partial(_last_reply, self.reference, script)
         self.calls.append(call)
         return call
 
@@ -59,8 +56,8 @@ class Conversation:
         # The usual requests took the student's objects further than this check has come.
         rebuild = self.usual_replies and not self._objects_rebuilt
         self._objects_rebuilt = True
-        return last_reply(self.student, script if rebuild else script[-1:])
+        return _last_reply(self.student, script if rebuild else script[-1:])
 
 
-def last_reply(runner: Runner, script: list[bytes]) -> bytes:
+def _last_reply(runner: Runner, script: list[bytes]) -> bytes:
     return runner.ask([script])[0][-1]

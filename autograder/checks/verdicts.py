@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..assignment.checks import fault_in, line_of
+from ..assignment.checks_file import fault_in, line_of
 from ..assignment.model import Assignment, Check
 from ..errors import Failure
 from ..files import working_in

@@ -4,7 +4,7 @@ import json
 
 from ..files import make_zip, write_whole
 from ..judge.result import Result
-from ..judge.submission import pick_work
+from ..judge.work import pick_work
 from ..platforms.lms.gradebooks import filled_in
 from ..platforms.nbgrader import course as nbgrader_course
 from ..platforms.nbgrader.autograded import write_autograded
@@ -105,6 +105,6 @@ def _nbgrader(classroom: Classroom, output: Output, results: list[Result]) -> li
         submission.student: submission.uploads for submission in classroom.roster.submissions
     }
     for result in filter(lambda result: result.exercises, results):
-        cells = pick_work(output.assignment, uploads[result.student]).cells or []
+        cells = pick_work(output.assignment, uploads[result.student]).file.cells or []
         write_autograded(course, template, output.stored(result.student) or result, cells)
     return ["nbgrader's gradebook and autograded/ are up to date."]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..assignment.source import Source
 from ..intake.cells import Unreadable
+from ..intake.handed_in import CLUTTER, MAX_TOTAL_BYTES
 from ..intake.submissions import Submission
-from ..intake.work import CLUTTER, MAX_TOTAL_BYTES
 from ..sandbox.installation import package_folders
 
 PACKAGE = Path(__file__).parent.parent

@@ -63,7 +63,7 @@ def main() -> None:
 )
 def build(assignments: tuple[Path, ...], standalone: bool) -> None:
     """Write the student notebook and the executed solution."""
-    from .authors import run_build
+    from .author_commands import run_build
 
     for folder in assignments or every_assignment():
         run_build(folder, standalone)
@@ -106,7 +106,7 @@ def build(assignments: tuple[Path, ...], standalone: bool) -> None:
 def grade(assignment: Path, **options: Any) -> None:
     """Grade SUBMISSIONS: a notebook, script, folder, zip, LMS download or nbgrader course."""
     from ..classroom.gather import Options
-    from .grading import run_grade
+    from .grade_command import run_grade
 
     run_grade(assignment, Options(**options))
 
@@ -130,7 +130,7 @@ def grade(assignment: Path, **options: Any) -> None:
 @sandbox_option
 def demo(assignment: Path | None, out: Path, students: int, sandboxed: bool) -> None:
     """Simulate a class from the known mistakes and alternatives, and grade it."""
-    from .simulated_day import run_demo
+    from .demo_command import run_demo
 
     folder = assignment or min(every_assignment(), key=lambda folder: folder.name != "forward_pass")
     run_demo(folder, out / folder.resolve().name, students, sandboxed)
@@ -141,7 +141,7 @@ def demo(assignment: Path | None, out: Path, students: int, sandboxed: bool) -> 
 @sandbox_option
 def verify(assignments: tuple[Path, ...], sandboxed: bool) -> None:
     """Prove the checks against mistakes, alternatives and mutants."""
-    from .authors import run_verify
+    from .author_commands import run_verify
 
     proved = [run_verify(folder, sandboxed) for folder in assignments or every_assignment()]
     if not all(proved):

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from ..errors import UserError
 from . import lms_names, manifests
 from .cells import FileRecord
+from .handed_in import CLUTTER, SUPPORT_FILE
 from .manifests import Paths
 from .submissions import Download, Submission, latest_attempts
 from .uploads import Upload
-from .work import CLUTTER, SUPPORT_FILE
 
 _BY_NAME: dict[str, Callable[[str, Upload], Submission | None]] = {
     "moodle": lms_names.moodle,

@@ -9,7 +9,7 @@ from ..checks.key import AnswerKey
 from ..checks.verdicts import Verdict, run_checks
 from ..intake.cells import Cell
 from ..intake.written import find_answer
-from ..runners.child import ChildRunner, Mishaps
+from ..runners.child_runner import ChildRunner, Mishaps
 from ..runners.watch import Launcher
 from ..sandbox.messages import Program
 from .feedback import Run, exercise_result

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import cache, partial
 
 from ..assignment.answers import Answer
-from ..assignment.checks import fault_in
+from ..assignment.checks_file import fault_in
 from ..assignment.handout import bindings_of
 from ..assignment.names import names_in, reached_from
 from ..assignment.source import Source
 from ..checks.key import AnswerKey, Mistake
 from ..checks.verdicts import rehearsal_of, rehearse
 from ..errors import AuthorError
-from ..runners.child import ChildRunner
+from ..runners.child_runner import ChildRunner
 from ..runners.limits import Limits
 from ..runners.runner import Remembered
 from ..runners.watch import Launcher
@@ -114,14 +114,16 @@ def _why_it_fails(note: Note, is_given: bool) -> str:
 
 
 def _require_every_mark(source: Source, judge: Judge, program: Program) -> None:
-    """Another seed too, since any random number that a student draws moves all the later ones."""
-    if (run := judge.run(program)).failed:
-        every_cell = judge.assignment.handout.program(source.lesson.answered(), skip=False)
-        if not judge.run(every_cell).failed:
-            raise false_demo(source, judge)
-        raise _lost_a_mark(run, "on a second run")
-    if (run := judge.run(program._replace(seed=1))).failed:
-        raise _lost_a_mark(run, "with other random numbers, so the lesson must seed them")
+    """With another seed, since any random number that a student draws moves all the later ones."""
+    reseeded = judge.run(program._replace(seed=1))
+    if not reseeded.failed:
+        return
+    if not (again := judge.run(program)).failed:
+        raise _lost_a_mark(reseeded, "with other random numbers, so the lesson must seed them")
+    every_cell = judge.assignment.handout.program(source.lesson.answered(), skip=False)
+    if not judge.run(every_cell).failed:
+        raise false_demo(source, judge)
+    raise _lost_a_mark(again, "on a second run")
 
 
 def false_demo(source: Source, judge: Judge) -> AuthorError:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import UserError
 from ..sandbox import messages
 from ..sandbox.messages import CodeCell, Program, Request
-from .child import ChildRunner
+from .child_runner import ChildRunner
 from .limits import Limits
 from .watch import Launcher, SandboxLost
 

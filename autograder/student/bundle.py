@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..assignment.checks import collect_checks, run_module
+from ..assignment.checks_file import collect_checks, run_module
 from ..assignment.handout import Handout
 from ..assignment.model import Assignment, Exercise, Question
 from ..checks.key import AnswerKey, Mistake, Rehearsal

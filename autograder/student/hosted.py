@@ -9,7 +9,7 @@ from pathlib import Path
 from ..checks.key import AnswerKey
 from ..intake.cells import Cell
 from ..judge.result import ExerciseResult
-from . import bundle, live, saved
+from . import bundle, in_kernel, saved
 
 
 def hidden_path(assignment: str) -> str:
@@ -30,7 +30,7 @@ def results(
         )
     if need_hidden or not exercise:
         raise FileNotFoundError(f"{name} is missing from the course's folder. Export it again.")
-    return live.judge(public, live.main_namespace(), [exercise])
+    return in_kernel.judge(public, in_kernel.main_namespace(), [exercise])
 
 
 @lru_cache(maxsize=1)

@@ -15,7 +15,7 @@ from ..judge.relevance import relevance
 from ..judge.result import ExerciseResult, Result
 from ..runners.spawned import Spawner
 from ..sandbox import statements
-from .live import source_of
+from .in_kernel import source_of
 
 _SAVE = "Save the notebook, then run this cell again."
 

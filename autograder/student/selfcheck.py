@@ -14,7 +14,7 @@ from ..reports import fragments
 from ..runners.watch import SandboxLost
 from ..sandbox import stubs
 from ..sandbox.repairs import refresh_defaults
-from . import bundle, hosted, live, saved
+from . import bundle, hosted, in_kernel, saved
 
 __all__ = ["check", "check_saved_file", "ready", "require", "score"]
 READY = "ready_to_hand_in"  # in the metadata of the last cell's output, where `build` looks
@@ -29,12 +29,12 @@ def check(exercise: str) -> None:
     elif not assignment().checks_for(exercise):
         show([f"All the checks of {exercise} are hidden."], [])
     else:
-        show([], live.judge(key(), live.main_namespace(), [exercise]))
+        show([], in_kernel.judge(key(), in_kernel.main_namespace(), [exercise]))
 
 
 def ready(*exercises: str) -> bool:
     """Whether these exercises have been started. If not, say which."""
-    refresh_defaults(live.main_namespace(), assignment().exercises)
+    refresh_defaults(in_kernel.main_namespace(), assignment().exercises)
     waiting = _unstarted(exercises)
     if waiting:
         print(f"Still to do: {', '.join(waiting)}. Run this cell again afterwards.")
@@ -44,14 +44,16 @@ def ready(*exercises: str) -> bool:
 def _unstarted(exercises: Iterable[str]) -> list[str]:
     known = stubs.known_stubs(*assignment().handout.stubs.values())
     return [
-        name for name in exercises if stubs.is_stub(live.main_namespace().get(name, ...), known)
+        name
+        for name in exercises
+        if stubs.is_stub(in_kernel.main_namespace().get(name, ...), known)
     ]
 
 
 def check_saved_file() -> None:
     """Check the file that will be handed in, in a fresh process, as the grader will."""
-    namespace = live.main_namespace()
-    running = live.judge(key(), namespace)
+    namespace = in_kernel.main_namespace()
+    running = in_kernel.judge(key(), namespace)
     found = saved.find_saved(assignment(), namespace)
     instead = (
         "so this checks the functions in memory. "

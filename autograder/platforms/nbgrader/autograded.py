@@ -5,7 +5,7 @@ from datetime import timezone
 from html import escape
 from typing import Any
 
-from ...authoring.notebooks import cell_json, to_bytes
+from ...authoring.ipynb import cell_json, to_bytes
 from ...files import write_files
 from ...intake.cells import Cell
 from ...judge.final_score import half_of

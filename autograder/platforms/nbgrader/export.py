@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ...assignment.source import Source
-from ...authoring.notebooks import new_notebook, to_bytes
+from ...authoring.ipynb import new_notebook, to_bytes
 from ...intake.cells import Cell
 from ...judge.final_score import half_of
 from ...judge.result import total

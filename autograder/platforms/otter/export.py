@@ -6,7 +6,7 @@ from pathlib import Path
 from ...assignment.lesson import LessonCell
 from ...assignment.model import Check
 from ...assignment.source import Source
-from ...authoring.notebooks import new_notebook, to_bytes
+from ...authoring.ipynb import new_notebook, to_bytes
 from ...intake.cells import Cell
 from ..exports import support_and_hidden_files, write_new
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from ..assignment.source import load
 from ..classroom.gather import Options
-from ..classroom.grading import Tally, grade_class
+from ..classroom.whole_class import Tally, grade_class
 from ..judge.result import Result
 from ..words import counted, points
 

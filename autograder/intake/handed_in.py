@@ -1,12 +1,12 @@
-"""Picks a student's work out of their files by content, and accounts for every one of them."""
+"""Reads every file that one student handed in, those inside their archives too."""
 
 import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from .cells import Cell, FileRecord, Unreadable, read_cells
 from .saved_outputs import without_outputs
@@ -25,14 +25,11 @@ SUPPORT_FILE = re.compile(r"(^|[/_ ])(selfcheck( ?\(\d+\)|-[\w-]+)?\.(py|zip)|_s
 _ZIPPED_DOCUMENT = re.compile(r"(?i)\.(docx|xlsx|pptx|od[tsp]|npz|pages)$")
 
 
-@dataclass
-class Work:
-    name: str = ""
-    data: bytes = b""
-    cells: list[Cell] | None = None
-    problem: str = "Nothing was handed in but support files."
-    rivals: list[str] = field(default_factory=list)  # other files with as much work in them
-    files: list[FileRecord] = field(default_factory=list)
+class ReadFile(NamedTuple):
+    name: str
+    data: bytes
+    cells: list[Cell] | None
+    problem: str  # why it has no cells
 
 
 @dataclass
@@ -41,52 +38,18 @@ class _Budget:
     size: int = MAX_TOTAL_BYTES
 
 
-def find_work(uploads: list[Upload], assignment: str, effort: Callable[[list[Cell]], int]) -> Work:
-    """The file with the most effort; among equals, the last copy of the assignment's notebook."""
-    work = Work()
-    best: tuple[object, ...] = ()
-    efforts: dict[str, int] = {}
+def read_files(uploads: list[Upload]) -> Iterator[ReadFile | FileRecord]:
+    """One at a time. A file that cannot be anybody's work gives only its record."""
     for name, found in _open_all([(upload.name, upload.read) for upload in uploads], _Budget(), 0):
         if isinstance(found, str):
-            work.files.append(FileRecord(name, "skipped", found))
-            continue
-        cells, problem = _read(name, found)
-        reason = problem or "It holds no answer to this assignment."
-        work.files.append(FileRecord(name, "skipped", reason))
-        efforts[name] = effort(cells) if cells else 0
-        # A damaged notebook outranks a blank one, so that it is reported and not given a zero.
-        looks_like_work = bool(problem and re.search(r"(?i)\.ipynb|\.zip$", name))
-        rank = efforts[name], looks_like_work, not problem, *_likelihood(name, assignment)
-        if not best or rank > best:
-            best, work.name, work.cells, work.problem = rank, name, cells, problem
-            work.data = found if isinstance(found, bytes) else b""
-    for record in work.files:
-        if record.name == work.name and work.cells is not None:
-            record.fate, record.reason = "graded", ""
-        elif efforts.get(record.name):
-            record.fate, record.reason = "superseded", f"{work.name} was graded instead."
-            if efforts[record.name] == efforts[work.name]:
-                work.rivals.append(record.name)
-    return work
-
-
-def _read(name: str, found: bytes | Unreadable) -> tuple[list[Cell] | None, str]:
-    if not isinstance(found, bytes):
-        return None, str(found)
-    try:
-        return read_cells(name, without_outputs(found)), ""
-    except Unreadable as cause:
-        return None, str(cause)
-
-
-def _likelihood(name: str, assignment: str) -> tuple[bool, bool, int, int, str]:
-    path = PurePosixPath(name.lower())
-    copy = re.search(
-        rf"{re.escape(assignment.lower())}(?: ?\((\d{{1,4}})\)|-(\d{{1,4}}))?\.(ipynb|py)",
-        path.name,
-    )
-    number = int(copy[1] or copy[2] or 0) if copy else 0
-    return path.suffix != ".py", bool(copy), number, -len(path.parts), name
+            yield FileRecord(name, "skipped", found)
+        elif isinstance(found, Unreadable):
+            yield ReadFile(name, b"", None, str(found))
+        else:
+            try:
+                yield ReadFile(name, found, read_cells(name, without_outputs(found)), "")
+            except Unreadable as cause:
+                yield ReadFile(name, found, None, str(cause))
 
 
 def _open_all(

@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 
 from ..assignment.source import Source, load
-from ..authoring.notebooks import notebook_bytes
+from ..authoring.ipynb import notebook_bytes
 from ..authoring.simulate import saved_outputs, simulate
 from ..classroom.gather import Options
 from ..errors import UserError
 from ..files import make_zip, write_files
 from ..reports.spreadsheet import csv_bytes
-from .grading import run_grade
+from .grade_command import run_grade
 
 SIGN = "SIMULATED.txt"
 FIRST_ID = 40001
@@ -28,27 +28,11 @@ def run_demo(folder: Path, out: Path, size: int, sandboxed: bool) -> None:
             raise UserError(f"{out} holds files that are not a demo's. Choose another --out.")
         shutil.rmtree(out / "graded", ignore_errors=True)
     sign = b"The class in this folder is simulated. Each demo replaces it.\n"
-    write_files(
-        out,
-        {
-            SIGN: sign,
-            "submissions.zip": _download(source, size),
-            "canvas.csv": _gradebook(source, size),
-        },
-    )
-    options = Options(
-        out / "submissions.zip", out / "graded", out / "canvas.csv", sandboxed=sandboxed
-    )
-    words = [
-        "autograder",
-        "grade",
-        folder,
-        options.submissions,
-        "--gradebook",
-        options.gradebook,
-        "--out",
-        options.out,
-    ]
+    download, book, graded = out / "submissions.zip", out / "canvas.csv", out / "graded"
+    write_files(out, {SIGN: sign, download.name: _download(source, size)})
+    write_files(out, {book.name: _gradebook(source, size)})
+    options = Options(download, graded, book, sandboxed=sandboxed)
+    words = ["autograder", "grade", folder, download, "--gradebook", book, "--out", graded]
     click.echo(f"Simulated a Canvas download and gradebook in {out}{os.sep}")
     click.echo(f"\n$ {shlex.join(map(str, words))}")
     run_grade(folder, options)
@@ -71,22 +55,15 @@ def _download(source: Source, size: int) -> bytes:
             9: (name, notebook_bytes(source.lesson.untouched())),
         }.get(number, (name, data))
         late = "_LATE" if number % 17 == 11 else ""
-        files[f"student{number + 1:03}{late}_{FIRST_ID + number}_{8800001 + number}_{own_name}"] = (
-            data
-        )
+        ids = f"{FIRST_ID + number}_{8800001 + number}"
+        files[f"student{number + 1:03}{late}_{ids}_{own_name}"] = data
     return make_zip(files)
 
 
 def _gradebook(source: Source, size: int) -> bytes:
     """With two more students, who handed nothing in."""
-    header = [
-        "Student",
-        "ID",
-        "SIS Login ID",
-        "Section",
-        f"{source.assignment.name} (5501)",
-        "Quiz 1 (5502)",
-    ]
+    column = f"{source.assignment.name} (5501)"
+    header = ["Student", "ID", "SIS Login ID", "Section", column, "Quiz 1 (5502)"]
     people = [
         [f"Student {n + 1:03}", FIRST_ID + n, f"s{n + 1:03}", "Simulated", "", 9]
         for n in range(size + 2)

@@ -14,15 +14,14 @@ def run_build(folder: Path, standalone: bool) -> None:
     source = load(folder)
     home = source.folder.parent.parent if source.folder.parent.name == "solutions" else Path.cwd()
     destination = home / "assignments" / source.assignment.name
-    paths, costs = (
-        ([build_standalone(source, destination)], []) if standalone else build(source, destination)
-    )
+    if standalone:
+        click.echo(f"Wrote {os.path.relpath(build_standalone(source, destination))}")
+        return
+    paths, costs = build(source, destination)
     for path in paths:
         click.echo(f"Wrote {os.path.relpath(path)}")
     if costs:
-        click.echo(
-            '  The slowest given cells. Tag any that only shows something: # %% tags=["demo"]'
-        )
+        click.echo('  The slowest given cells. If one only shows something, add tags=["demo"]:')
     for cost in costs:
         place = f"{os.path.relpath(source.lesson.path)}:{cost.cell.line}"
         how_often = "once for the class" if cost.shared else "for each submission"
