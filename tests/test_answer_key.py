@@ -6,7 +6,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from helpers import autograder, edit, grades, lesson, mistake, save, scores, work
+from helpers import autograder, code, edit, grades, lesson, mistake, save, scores, work
 
 from autograder.assignment.source import load
 from autograder.errors import AuthorError
@@ -54,6 +54,12 @@ def test_the_key_follows_every_given_cell(tmp_path, setup, given, right, wrong):
     results = graded(folder, {"m": f"m = {right}"}, {"m": f"m = {wrong}"}, {}, {})
     assert [result.score for result in results] == [1, 0, 1, 1]
     assert os.listdir(folder / "data") == ["readme.txt"]
+
+
+def test_an_answer_that_is_handed_in_alone_gets_the_data_as_prepared(tmp_path):
+    source = load(lesson(tmp_path, "data = [1, 2, 3, 100]", "data.pop()", MEAN, checks=AGREES))
+    with closing(open_judge(source, sandboxed=True)) as judge:
+        assert grade_cells(judge, "ada", code("m = np.mean(data)")).score == 1
 
 
 def test_a_slow_given_cell_gets_the_time_that_it_needs(tmp_path):

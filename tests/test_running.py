@@ -62,7 +62,7 @@ AS_IN_JUPYTER = {
         "bump",
         "relu = lambda z: z.clip(zero)",
     ],
-    "store": ["zero = 0\n%store zero\ndel zero\n%store -r", "relu = lambda z: z.clip(zero)"],
+    "cd": ["import os; os.mkdir('a')", "%cd a", "%cd ..\nos.rmdir('a')", RELU],
     "asks if it is in Jupyter": [
         "if 'ZMQ' in type(get_ipython()).__name__:\n    relu = lambda z: z.clip(0)"
     ],

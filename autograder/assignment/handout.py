@@ -124,6 +124,8 @@ class Handout:
             found = {source for source in absent if names_in(source).binds & wanted} - missed
             missed |= found
             newly_running += found
+        if missed and len(absent) == len(self.given):  # answers alone need the data as prepared
+            missed |= {source for source in absent if self._roles[source] == "given"}
         code, position = list(code), 0
         for number, source in enumerate(self.given, start=1):
             if source in missed:

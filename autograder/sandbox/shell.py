@@ -106,7 +106,7 @@ def new_shell(folder: str) -> Shell:
     )
     shell.input_transformer_manager = QuickTransformers()
     shell.extension_manager.load_extension("storemagic")  # as a kernel does
-    shell.db.keys()  # it is made on first use, which confinement would not allow
+    shell.db.root = folder  # it is made on first use, which confinement would not allow
     shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
     shell.displayhook.write_output_prompt = lambda: None
     shell.builtin_trap.__enter__()  # get_ipython() works in a call too, as in a check cell
