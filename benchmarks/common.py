@@ -23,8 +23,8 @@ def seconds(*command, cwd=None):
     return time.perf_counter() - began
 
 
-def peak_megabytes(*command):
-    """The largest resident size of any one process. Watching is slow, so this run is not timed."""
+def peak_megabytes(*command, every=0.02):
+    """The largest resident size of any one process. Looking this often slows the command."""
     root = psutil.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
     peak = 0
     while root.poll() is None:
@@ -32,7 +32,9 @@ def peak_megabytes(*command):
             for process in (root, *root.children(recursive=True)):
                 with suppress(psutil.Error):
                     peak = max(peak, process.memory_info().rss)
-        time.sleep(0.02)
+        time.sleep(every)
+    if root.returncode:
+        raise SystemExit(f"{command} failed.")
     return peak / 2**20
 
 

@@ -20,17 +20,14 @@ def main(work):
     for size in (1000, 10_000):
         write_class(load(FORWARD_PASS), work / str(size), size, seed=size)
     first, second = sorted(os.sched_getaffinity(0))[:2]
-    one, two, large = (
-        seconds("taskset", "-c", cores, *grade(size, f"out-{size}-{cores}"))
-        for size, cores in (
-            (1000, first),
-            (1000, f"{first},{second}"),
-            (10_000, f"{first},{second}"),
-        )
-    )
+    os.sched_setaffinity(0, [first, second])
+    one = seconds("taskset", "-c", first, *grade(1000, "one"))
+    two = seconds(*grade(1000, "two"))
     print(f"1,000: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times as fast")
-    print(f"10,000: {large:.1f} s, {large / two:.1f} times as long as 1,000")
-    print(f"10,000: peak {peak_megabytes(*grade(10_000, 'watched')):.0f} MB")
+    began = time.perf_counter()
+    peak = peak_megabytes(*grade(10_000, "watched"), every=0.25)
+    large = time.perf_counter() - began
+    print(f"10,000: {large:.1f} s, {large / two:.1f} times as long as 1,000; peak {peak:.0f} MB")
     print(f"10,000, unchanged: {seconds(*grade(10_000, 'watched')):.1f} s")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()

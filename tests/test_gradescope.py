@@ -102,12 +102,14 @@ def test_feedback_pictures_and_the_written_answer(source, root):
 
 
 def test_what_is_visible_says_nothing_of_hidden_checks(source, root):
-    honest = submit(root / "1", {"a.ipynb": work(source)})
+    honest = submit(root / "1", {"a.ipynb": work(source, after=["!ls"])})
     sly = submit(
         root / "2",
         {
             "a.ipynb": work(
-                source, relu="def relu(z):\n    assert z.ndim < 4, z\n    return z.clip(0)"
+                source,
+                after=["!ls"],
+                relu="def relu(z):\n    assert z.ndim < 4, z\n    return z.clip(0)",
             )
         },
     )
@@ -244,3 +246,12 @@ def test_an_attempt_past_the_days_limit_keeps_the_previous_score(
     results = submit(root, {"a.ipynb": work(source)}, assignment, metadata)
     assert results["score"] == score and ("limit is 2 a day" in results["output"]) == (score == 7)
     assert {test.get("visibility") for test in results["tests"]} <= {"visible", "hidden", None}
+
+
+def test_a_repair_that_saves_only_hidden_checks_is_told_with_them(source, root):
+    flawed = "def relu(z):\n    assert z.ndim < 4\n    return z.clip(0)"
+    results = submit(
+        root, {"a.ipynb": work(source, relu=flawed, after=["1 / 0\nrelu = lambda z: z.clip(0)"])}
+    )
+    assert results["score"] == 20 and "run anyway" in str(results)
+    assert "run anyway" not in str(seen_at_once(results))

@@ -18,6 +18,8 @@ ABOVE_THE_DEF = {
     "sys.exit": "import sys\nsys.exit(1)",
     "segmentation fault": "import ctypes\nctypes.string_at(0)",
     "memory hog": "hog = []\nwhile True:\n    hog.append(bytearray(10**7))",
+    "memory filled without an error": "hog = []\ntry:\n    while True: hog.append(bytes(999))\nexcept MemoryError:\n    pass",
+    "exit": "exit()",
     "one huge array": "np.ones(10**11)",
     "output flood": "while True:\n    print('x' * 10000)",
     "scratch flood": "for i in range(10**6):\n    open(f'f{i}', 'wb').write(bytes(10**6))",

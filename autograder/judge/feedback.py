@@ -27,10 +27,6 @@ class Run:
     def failed(self) -> set[str]:
         return {verdict.check.exercise for verdict in self.verdicts if verdict.failure}
 
-    @property
-    def failed_in_public(self) -> bool:
-        return any(verdict.failure and verdict.check.public for verdict in self.verdicts)
-
     def verdicts_of(self, exercise: str) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.check.exercise == exercise]
 

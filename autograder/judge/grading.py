@@ -110,7 +110,7 @@ def _take_the_better(result: Result, key: AnswerKey, plain: Run, forgiving: Run)
             check.repaired = check.passed and bool(unrepaired.failure)
             if check.public and (check.repaired or says_more):  # notes say nothing of hidden checks
                 notes = forgiving.report.notes
-    if not plain.failed_in_public:  # then `!pip install` and its like are not worth a word
+    if not any(exercise.feedback for exercise in result.exercises):  # `!pip install` cost nothing
         notes = [note for note in notes if note.kind != "shell_line"]
     result.notes = [Note(note.problem, note.where, note.exercise, note.kind) for note in notes]
 

@@ -125,6 +125,7 @@ class Notebook:
             where = tracebacks.quote(*statement.cell.line(statement.line))
             problem = "The grader runs no shell commands, so this did nothing."
             statement.note = Note("shell_line", problem, where, "", statement.step)
+        require_room()
         self.repairs.after(statement)
         return stops
 
@@ -140,8 +141,8 @@ class Notebook:
         problem = STOPPED.get(kind) or tracebacks.summary(error)
         # Where a statement was stopped is chance, so its note gives only the statement itself.
         where = "" if kind in STOPPED else tracebacks.own_lines(error, self.namespace, self.locate)
-        del error  # and with it, whatever its frames hold
         if kind == "memory":
+            del error  # and with it, whatever its frames hold
             require_room()
         if statement.cell.role != "demo":
             where = where or tracebacks.quote(*statement.cell.line(statement.line))
@@ -161,7 +162,7 @@ def finish_figures() -> None:
 
 
 def require_room() -> None:
-    """After a MemoryError: a child that is still full is of no more use, and gives up."""
+    """A step that leaves the child full would spoil every later one, so the child gives up."""
     try:
         mmap.mmap(-1, ROOM_TO_CARRY_ON).close()
     except OSError:

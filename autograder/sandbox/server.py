@@ -18,6 +18,7 @@ import numpy as np
 from . import child, scratch, warmup
 from .confine import Confinement
 from .keeper import fork, keep
+from .notebook import ROOM_TO_CARRY_ON
 
 
 def main(folder: str, door: int, *settings: Any) -> None:
@@ -51,7 +52,8 @@ def _serve(
         os.environ["HOME"] = workspace
         child.preload(imports)
         np.ones((200, 200)) @ np.ones((200, 200))  # BLAS maps its buffers now, or later dies
-        address_space = int(sizes.read().split()[0]) * resource.getpagesize() + memory
+        address_space = int(sizes.read().split()[0]) * resource.getpagesize()
+    address_space += memory + ROOM_TO_CARRY_ON
     gc.collect()
     gc.freeze()  # a collection would write to, and so copy, every page
     gc.set_threshold(20_000)

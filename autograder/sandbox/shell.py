@@ -79,7 +79,7 @@ class Shell(InteractiveShell):
         """There is no event loop to join."""
 
     def ask_exit(self) -> None:
-        """`exit()` would cost the student the cells below it."""
+        raise SystemExit  # exit() is then an error like any other, and spares the cells below
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
         return super().run_line_magic(magic_name, _once(magic_name, line), _stack_depth + 1)

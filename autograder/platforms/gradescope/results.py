@@ -3,7 +3,7 @@
 from html import escape
 from typing import Any
 
-from ...judge.result import CheckResult, ExerciseResult, Result
+from ...judge.result import CheckResult, ExerciseResult, Note, Result
 from ...pictures import Picture
 from ...reports import fragments
 
@@ -46,9 +46,10 @@ def as_results(result: Result, hidden: str, public: str) -> dict[str, Any]:
     lines += [f"Not graded: {name}" for name in superseded[:20]]
     lines += [result.late.note] if result.late else []
     lines += _repairs_to_show_at_once(result)
-    if result.notes:
+    notes = _notes_to_show_at_once(result)
+    if notes:
         lines.append("\nThese lines did not run. They cost nothing, unless an answer needed them.")
-    lines += [f"{note.where}\n    {note.problem}" for note in result.notes]
+    lines += [f"{note.where}\n    {note.problem}" for note in notes]
     return {
         "score": result.score,
         "output": "\n".join(lines)[:MAX_OUTPUT],
@@ -58,6 +59,12 @@ def as_results(result: Result, hidden: str, public: str) -> dict[str, Any]:
         "tests": tests,
         "extra_data": {"status": result.status},
     }
+
+
+def _notes_to_show_at_once(result: Result) -> list[Note]:
+    """A shell line is noted only beside a lost mark, so it would give a hidden failure away."""
+    fails_in_public = any(e.feedback and e.feedback.public for e in result.exercises)
+    return [note for note in result.notes if fails_in_public or note.kind != "shell_line"]
 
 
 def _repairs_to_show_at_once(result: Result) -> list[str]:
