@@ -1,10 +1,12 @@
 """A Picture as a PNG, for platforms that may strip SVG."""
 
 import base64
+import io
 from html import escape
 from importlib.util import find_spec
 from pathlib import Path
 
+from PIL import Image
 from resvg_py import svg_to_bytes
 
 from ..pictures import WIDTH, Picture
@@ -21,7 +23,9 @@ def as_img(picture: Picture) -> str:
         font_files=[_font()],
         sans_serif_family="DejaVu Sans",
     )
-    source = f"data:image/png;base64,{base64.b64encode(bytes(png)).decode()}"
+    small = io.BytesIO()  # Gradescope cuts a long output, and a picture has few colours
+    Image.open(io.BytesIO(png)).convert("RGB").quantize(32).save(small, "PNG")
+    source = f"data:image/png;base64,{base64.b64encode(small.getvalue()).decode()}"
     return f'<img src="{source}" width="{WIDTH}" alt="{escape(picture.caption)}">'
 
 
