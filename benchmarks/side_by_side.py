@@ -50,9 +50,9 @@ def against_nbgrader(source, everyone, sample, submissions, work, runs):
     grade = "autograder", "grade", source.folder, submissions, "--out"
     times = [seconds(*grade, work / "run0")]
     confirm(everyone, work / "run0")
-    few, more = (
-        time_nbgrader(source, everyone[:size], work / f"nbgrader{size}", cores())
-        for size in (cores(), sample)
+    _, few, more = (  # the first only fills the disk's cache
+        time_nbgrader(source, everyone[:size], work / f"nbgrader{number}", cores())
+        for number, size in enumerate((cores(), cores(), sample))
     )
     times += [seconds(*grade, work / f"run{number}") for number in range(1, runs)]
     each = (more - few) / (sample - cores())  # start-up is counted once, not for each sample
