@@ -82,6 +82,9 @@ def check_saved_file() -> None:
     elif is_ready:
         lines[0] += " It is ready to hand in."
     lines += [f"Warning: {text}" for text in warnings]
+    if any(exercise.started and exercise.feedback for exercise in result.exercises):
+        # The kernel may have hidden the cause, as when a module lies beside the notebook.
+        lines += [f"Did not run: {note.where}. {note.problem}" for note in result.notes[:3]]
     lines += [f"Repaired, as the grader will: {repair.text}" for repair in result.repairs]
     return show(lines, result.exercises, is_ready)
 
