@@ -101,11 +101,13 @@ def main(work):
 def everyone_loops(work, size=20):
     source, loop = load(FORWARD_PASS), "while True: pass"
     limits = source.assignment.limits
-    for label, text, limit in (
-        ("in relu", f"def relu(z):\n    {loop}", limits.call_seconds),
-        ("in a cell", loop, limits.statement_seconds),
+    relu, answered = f"def relu(z):\n    {loop}", source.lesson.answered
+    for label, cells, limit in (
+        ("in relu", answered({"relu": relu}), limits.call_seconds),
+        ("in a second relu", [*answered(), Cell("code", relu)], limits.call_seconds),
+        ("in a cell", [*answered(), Cell("code", loop)], limits.statement_seconds),
     ):
-        notebook = notebook_bytes([*source.lesson.answered(), Cell("code", text)])
+        notebook = notebook_bytes(cells)
         write_files(work / label, {f"s{number}.ipynb": notebook for number in range(size)})
         taken = seconds(
             "autograder", "grade", FORWARD_PASS, work / label, "--out", work / label / "o"

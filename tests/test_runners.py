@@ -7,7 +7,7 @@ from helpers import code, solution, work
 
 from autograder.assignment.names import names_in
 from autograder.checks.verdicts import run_checks
-from autograder.runners.child_runner import ChildRunner
+from autograder.runners.child_runner import ChildRunner, Mishaps
 from autograder.runners.limits import Budget, Limits
 from autograder.runners.live import LiveRunner
 from autograder.runners.recorded import RecordedRunner, key_of
@@ -77,6 +77,17 @@ def test_a_slow_step_needs_no_new_child(launcher):
         found = outcomes(runner, [call("f", 0), call("f", 1), call("f", 0)], [call("f", 0)])
     assert found == [[("returned", 1), ("timeout", None), ("timeout", None)], [("returned", 1)]]
     assert launcher.started == 1
+
+
+def test_a_second_run_does_not_wait_as_long_for_an_exercise_that_timed_out(judge):
+    body = "    end = time.process_time() + seconds\n    while time.process_time() < end: pass"
+    cells = program("import time", f"def f(seconds):\n{body}", f"def g(seconds):\n{body}")
+    limits, mishaps = Limits(call_seconds=1), Mishaps()
+    with closing(ChildRunner(judge.launcher, cells, limits, mishaps=mishaps)) as runner:
+        assert outcomes(runner, [call("f", 99)]) == [[("timeout", None)]]
+    with closing(ChildRunner(judge.launcher, cells, limits, mishaps=mishaps)) as runner:
+        found = outcomes(runner, [call("f", 0.5)], [call("f", 0)], [call("g", 0.5)])
+    assert [each[0][0] for each in found] == ["timeout", "returned", "returned"]
 
 
 def test_a_call_that_swallows_its_interrupt_has_still_timed_out(launcher):

@@ -23,10 +23,11 @@ COST_OF_A_CHILD = 0.1  # seconds of the budget, so that even instant crashes com
 
 @dataclass
 class Mishaps:
-    """What went wrong with one notebook's statements, so that no later run pays for it again."""
+    """What went wrong with one notebook, so that no later run pays for it again."""
 
     deadline: float = math.inf
     slow: set[str] = field(default_factory=set)
+    slow_exercises: set[str] = field(default_factory=set)
     fatal: dict[str, Loss] = field(default_factory=dict)
 
 
@@ -48,7 +49,7 @@ class ChildRunner:
         self._gave_up = False
         self._crashed_once: set[object] = set()
         self._checks = limits.for_checks()
-        self._timeouts: Counter[str] = Counter()  # in a row, by exercise
+        self._timeouts = Counter(self._mishaps.slow_exercises)  # in a row, by exercise
         self._restart_seconds: dict[str, float] = {}  # by the exercise that lost the child
         self._losses: dict[str, Loss] = {}
         self._notebook_seconds = 0.0
@@ -121,7 +122,7 @@ class ChildRunner:
             interrupted = interrupted or watch.interrupted
             replies.append(_reply("timeout") if interrupted else self._bounded(reply))
         if interrupted:
-            self._timeouts[_exercise_of(script)] += 1
+            self._count_timeout(_exercise_of(script))
         elif in_a_row:
             self._timeouts[exercise] = 1
         return replies
@@ -144,7 +145,11 @@ class ChildRunner:
         before = self._restart_seconds.get(exercise, -self._notebook_seconds)  # the first is free
         self._restart_seconds[exercise] = before + self._notebook_seconds
         if loss == "timeout":
-            self._timeouts[exercise] += 1
+            self._count_timeout(exercise)
+
+    def _count_timeout(self, exercise: str) -> None:
+        self._timeouts[exercise] += 1
+        self._mishaps.slow_exercises.add(exercise)
 
     def _counts_against(self, step: object, loss: Loss) -> bool:
         """A crash counts only the second time: something outside may have killed the child."""
