@@ -79,6 +79,18 @@ def test_a_slow_step_needs_no_new_child(launcher):
     assert launcher.started == 1
 
 
+def test_threads_of_a_slow_step_do_not_outlive_it(launcher):
+    spin = "threading.Thread(target=lambda: any(0 for _ in iter(int, 1))).start()"
+    wait = "end = time.process_time() + 0.5\n    while time.process_time() < end: pass"
+    slow = f"while True:\n    {wait}\n    started.append({spin})"
+    count = "def count():\n    return len(started)"
+    cells = program("import threading, time\nstarted = []", slow, count)
+    with closing(ChildRunner(launcher, cells, Limits(statement_seconds=2))) as runner:
+        assert [note.kind for note in runner.run_notebook().notes] == ["timeout"]
+        assert outcomes(runner, [call("count")]) == [[("returned", 0)]]
+    assert launcher.started == 2
+
+
 def test_a_second_run_does_not_wait_as_long_for_an_exercise_that_timed_out(judge):
     body = "    end = time.process_time() + seconds\n    while time.process_time() < end: pass"
     cells = program("import time", f"def f(seconds):\n{body}", f"def g(seconds):\n{body}")

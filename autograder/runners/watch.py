@@ -103,6 +103,8 @@ class Watch:
                 raise ChildLost("timeout")
             if self._lines:
                 return
+            if used > seconds and usage.threads > first.threads:
+                raise ChildLost("timeout")  # an interrupt would leave them using later steps' time
             if used > seconds and not self.interrupted:
                 self.interrupted = True
                 self.child.interrupt()
