@@ -58,10 +58,10 @@ class ChecksFile(pytest.File):
 
     @cached_property
     def reference(self) -> Any:
-        from .judge.opening import open_launcher
+        from .judge.opening import unconfined
         from .judge.reference import reference_runner
 
-        launcher = open_launcher(self.source, secrets=None)
+        launcher = unconfined(self.source)
         self.addfinalizer(launcher.close)
         runner = reference_runner(self.source, launcher)
         self.addfinalizer(runner.close)

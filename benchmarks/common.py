@@ -1,7 +1,6 @@
 """Timing whole commands."""
 
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -46,16 +45,3 @@ def write_class(source, folder, size, seed):
         {f"s{student.number:05}.ipynb": student.notebook(source, outputs) for student in students},
     )
     return students
-
-
-def without_syscalls(*names):
-    """A command prefix under which the kernel really lacks these calls."""
-    script = (
-        "import errno, os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW)\n"
-        f"for name in {names!r}: f.add_rule(s.ERRNO(errno.ENOSYS), name)\n"
-        "f.load(); os.execvp(sys.argv[1], sys.argv[1:])"
-    )
-    return [sys.executable, "-c", script]
-
-
-NO_LANDLOCK = without_syscalls("landlock_create_ruleset", "landlock_restrict_self")

@@ -11,7 +11,8 @@ from autograder.assignment.source import load
 from autograder.authoring.ipynb import notebook_bytes
 from autograder.intake.cells import Cell
 
-from .common import FORWARD_PASS, NO_LANDLOCK, seconds
+from .common import FORWARD_PASS, seconds
+from .hosts import NO_LANDLOCK, NO_NAMESPACES
 from .platforms import gradescope_root
 
 # The mounts live in a namespace of their own, so they end with the command.
@@ -43,15 +44,15 @@ def main(debian):
     )
     (root / "run_autograder").chmod(0o755)
     print(f"setup.sh: {inside('bash', '/autograder/source/setup.sh'):.0f} s")
-    for label, prefix in (("with Landlock", ()), ("without Landlock", NO_LANDLOCK)):
+    ways = {"with Landlock": (), "with namespaces": NO_LANDLOCK, "as another user": NO_NAMESPACES}
+    for label, prefix in ways.items():
         taken = inside("/autograder/run_autograder", prefix=prefix)
         results = json.loads((root / "results" / "results.json").read_text())
         (root / "results" / "results.json").unlink()
         print(f"run_autograder {label}: {taken:.2f} s, score {results['score']}")
         assert results["score"] == 11 and "data:image/png" in str(results), results
-        assert (
-            "PermissionError" in results["output"] and "ModuleNotFound" not in results["output"]
-        ), results
+        assert "checks.py'" in results["output"], results  # in the error of the snooping line
+        assert "ModuleNotFound" not in results["output"], results
 
 
 if __name__ == "__main__":

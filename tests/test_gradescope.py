@@ -17,7 +17,7 @@ from helpers import FORWARD_PASS, ROOT, autograder, mistake, work
 from PIL import Image
 
 from autograder.authoring.ipynb import notebook_bytes
-from benchmarks.common import NO_LANDLOCK
+from benchmarks.hosts import NO_LANDLOCK, NO_NAMESPACES
 from benchmarks.platforms import gradescope_root
 
 SCHEMA = json.loads((ROOT / "tests" / "data" / "gradescope_results.schema.json").read_text())
@@ -161,7 +161,9 @@ def test_the_deadline_keeps_what_was_earned(source, root):
 
 
 @pytest.mark.parametrize(
-    "prefix", [(), pytest.param(NO_LANDLOCK, marks=NEEDS_ROOT)], ids=["Landlock", "no Landlock"]
+    "prefix",
+    [(), NO_LANDLOCK, pytest.param(NO_NAMESPACES, marks=NEEDS_ROOT)],
+    ids=["Landlock", "namespaces", "another user"],
 )
 def test_the_published_cheats_fail(source, root, prefix):
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -189,7 +191,8 @@ def relu(z):
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()
-    assert results["score"] == 16 and results["output"].count("PermissionError") == len(cheats)
+    refusals = re.findall("PermissionError|FileNotFoundError", results["output"])
+    assert results["score"] == 16 and len(refusals) == len(cheats)
     assert (
         "AssertionError" not in str(results)
         and "gotcha" not in (root / "run_autograder").read_text()

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 from ..assignment.source import Source
@@ -18,11 +18,9 @@ from .reference import judge_with
 
 def open_judge(source: Source, sandboxed: bool, secrets: Iterable[Path] = ()) -> Judge:
     """Student code is proved unable to read `secrets`, or the assignment's source."""
-    hidden = [source.lesson.path, *secrets] if sandboxed else None
+    launcher = confined(source, secrets).launcher if sandboxed else unconfined(source)
     with ExitStack() as unless_it_opens:
-        launcher = unless_it_opens.enter_context(closing(open_launcher(source, hidden)))
-        if hidden:
-            probe.prove(launcher, hidden)
+        unless_it_opens.callback(launcher.close)
         try:
             judge = judge_with(source, launcher)
         except SandboxLost as error:
@@ -31,14 +29,20 @@ def open_judge(source: Source, sandboxed: bool, secrets: Iterable[Path] = ()) ->
     return judge
 
 
-def open_launcher(
-    source: Source, secrets: list[Path] | None, may_change_user: bool = False
-) -> Launcher:
-    """With `secrets` of None, nothing is confined."""
-    assignment, imports = source.assignment, source.assignment.handout.imports
-    if secrets is not None:
-        probe.require_linux()
+def confined(source: Source, secrets: Iterable[Path], must_import: bool = True) -> probe.Proved:
+    hidden = [source.folder, source.lesson.path, *secrets]
+    return probe.first_that_holds(
+        lambda way: _fork_server(source, way, hidden), hidden, must_import
+    )
+
+
+def unconfined(source: Source) -> Launcher:
     if sys.platform != "linux":
-        return Spawner(assignment.data, imports, measure)
-    memory_mb = assignment.limits.memory_mb
-    return ForkServer(assignment.data, imports, memory_mb, secrets, may_change_user)
+        return Spawner(source.assignment.data, source.assignment.handout.imports, measure)
+    return _fork_server(source, None, [])
+
+
+def _fork_server(source: Source, way: str | None, secrets: list[Path]) -> ForkServer:
+    assignment = source.assignment
+    imports, memory_mb = assignment.handout.imports, assignment.limits.memory_mb
+    return ForkServer(assignment.data, imports, memory_mb, way, secrets)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..files import working_in
-from ..sandbox import messages, scratch
+from ..sandbox import messages, workspace
 from ..sandbox.messages import Program
 from . import launch
 from .usage import measure
@@ -39,17 +39,16 @@ class ForkServer:
         data: Path | None,
         imports: Sequence[str],
         memory_mb: int,
-        secrets: Sequence[Path] | None,
-        may_change_user: bool = False,
+        way: str | None = None,
+        secrets: Sequence[Path] = (),
     ) -> None:
-        """With `secrets` of None, nothing is confined."""
-        self.sandbox: Sandboxing = "none" if secrets is None else "confined"
+        """Without a `way`, nothing is confined."""
+        self.sandbox: Sandboxing = "confined" if way else "none"
         self._keepers: dict[object, _Keeper | None] = {}
         self._folder = _new_folder(data)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._door, theirs = socket.socketpair()
-        paths = None if secrets is None else [str(path.resolve()) for path in secrets]
-        settings = list(imports), memory_mb << 20, paths, may_change_user
+        settings = list(imports), memory_mb << 20, way, [str(path.resolve()) for path in secrets]
         with theirs:
             self._server = subprocess.Popen(
                 launch.command("server", "main", self._folder, theirs.fileno(), *settings),
@@ -82,7 +81,7 @@ class ForkServer:
         self._door.close()
         self._log.close()
         with suppress(OSError), working_in(Path(self._folder)):
-            scratch.remove(self._folder)
+            workspace.remove(self._folder)
 
     def _new_keeper(self, shared: Program) -> _Keeper | None:
         """None if these cells cannot be shared."""

@@ -42,6 +42,6 @@ def _link_targets(folder: Path) -> Iterator[str]:
     """Installers may link to a store of their own: whole packages, or each of their files."""
     for entry in folder.iterdir():
         if entry.is_symlink():
-            yield str(entry.resolve())
+            yield str(folder / entry.readlink())
         elif entry.suffix == ".dist-info" and (entry / "METADATA").is_symlink():
-            yield str((entry / "METADATA").resolve().parent.parent)
+            yield str((entry / (entry / "METADATA").readlink()).parent.parent)

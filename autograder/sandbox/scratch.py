@@ -2,14 +2,11 @@
 
 import errno
 import os
-import time
-from contextlib import suppress
 from pathlib import Path
 
 SCRATCH_PREFIX = "autograder-scratch-"
 MAX_BYTES = 32 << 20
 MAX_DATA_TO_COPY = 2 << 20
-_TRIES = 40
 _BYTES_PER_ENTRY = 32 << 10  # so that a flood of empty files counts too
 
 # By path, parents first: a file's bytes, a link's target, or None for a folder.
@@ -79,17 +76,6 @@ def empty(folder: str) -> None:
             waiting.pop()
             os.chdir("..")
             os.rmdir(entered.pop())
-
-
-def remove(folder: str) -> None:
-    """Processes may still be dying in it, or emptying their own part of it."""
-    for _ in range(_TRIES):
-        with suppress(OSError):
-            empty(folder)
-            os.rmdir(folder)
-        if not os.path.exists(folder):
-            return
-        time.sleep(0.05)
 
 
 def _remove_files() -> list[str]:

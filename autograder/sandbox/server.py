@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from . import child, scratch, warmup
+from . import child, scratch, warmup, workspace
 from .confine import Confinement
 from .keeper import fork, keep
 from .notebook import ROOM_TO_CARRY_ON
@@ -26,7 +26,7 @@ def main(folder: str, door: int, *settings: Any) -> None:
     fork(partial(_serve, folder, door, *settings))
     os.close(door)
     os.read(0, 1)  # until no judge holds the other end
-    scratch.remove(folder)
+    workspace.remove(folder)
 
 
 def _serve(
@@ -34,22 +34,22 @@ def _serve(
     descriptor: int,
     imports: list[str],
     memory: int,
-    secrets: list[str] | None,  # None for no confinement
-    may_change_user: bool,
+    way: str | None,  # None for no confinement
+    secrets: list[str],
 ) -> None:
     os.dup2(1, 0)  # both are now the null device
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    data, workspace = os.path.join(folder, "data"), os.path.join(folder, "work")
-    os.mkdir(workspace, 0o700)
+    data, work = os.path.join(folder, "data"), workspace.inside(folder)
+    os.mkdir(work, 0o700)
     with open("/proc/self/statm", "rb", buffering=0) as sizes:
         notebook = child.prepare(os.path.join(folder, "profile"))
         warmup.warm_up(notebook.shell)
         contents = scratch.with_data(data)
         door = socket.socket(fileno=descriptor)
-        confinement = None if secrets is None else Confinement(data, secrets, may_change_user)
+        confinement = Confinement(way, data, secrets) if way else None
         if confinement:
-            confinement.of_server(workspace)
-        os.environ["HOME"] = workspace
+            confinement.of_server(work)
+        os.environ["HOME"] = work
         child.preload(imports)
         np.ones((200, 200)) @ np.ones((200, 200))  # BLAS maps its buffers now, or later dies
         address_space = int(sizes.read().split()[0]) * resource.getpagesize()
@@ -60,7 +60,7 @@ def _serve(
 
     def become_keeper(judge: int) -> None:
         door.close()
-        keep(socket.socket(fileno=judge), notebook, workspace, contents, confinement, address_space)
+        keep(socket.socket(fileno=judge), notebook, work, contents, confinement, address_space)
 
     while received := socket.recv_fds(door, 1, 1)[1]:
         fork(partial(become_keeper, received[0]))

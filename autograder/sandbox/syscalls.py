@@ -27,7 +27,8 @@ ALLOWED = {
 }
 # The server and its keepers need these too. Only the author's code runs while they are allowed.
 FOR_FORKING = (
-    "clone wait4 kill recvmsg getsockopt sched_setaffinity prctl prlimit64 symlink symlinkat"
+    "clone wait4 kill recvmsg getsockopt sched_setaffinity prctl prlimit64 symlink symlinkat "
+    "capset chown fchownat setgroups setgid setuid"
 )
 _LANDLOCK = (444, 445, 446)  # by number, which is the same everywhere: older libseccomp lacks them
 _CLONE_THREAD = 0x10000

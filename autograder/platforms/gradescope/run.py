@@ -17,11 +17,10 @@ from ...files import write_whole
 from ...intake.uploads import list_uploads
 from ...judge.final_score import Marks, settle
 from ...judge.grading import ungraded
-from ...judge.opening import open_launcher
+from ...judge.opening import confined
 from ...judge.reference import judge_with
 from ...judge.result import Result
 from ...judge.submission import grade_files
-from ...runners import probe
 from ...runners.watch import SandboxLost
 from . import metadata
 from .results import OUR_FAULT, as_results, without_tests
@@ -41,7 +40,7 @@ def run(root: Path, tell_staff: Callable[[str], object]) -> None:
 
 def _results(root: Path, tell_staff: Callable[[str], object]) -> dict[str, Any]:
     for path in (root, root / "source", root / "results"):
-        # Without Landlock, this and another user id are what keep student code out.
+        # Where another user is the only way to confine, this is what keeps student code out.
         path.chmod(0o700)
     [folder] = (root / "source" / "assignment").iterdir()
     source = load(folder)
@@ -71,11 +70,9 @@ def _grade(source: Source, root: Path) -> Result:
     with suppress(KeyError, ValueError):
         timeout = int(os.environ["TIMEOUT_SECONDS"])
     deadline = time.monotonic() + SHARE_OF_TIMEOUT * timeout
-    secrets = [source.lesson.path, root / "results"]
     for _ in range(2):
-        launcher = open_launcher(source, secrets, may_change_user=True)
+        launcher, can_import = confined(source, [root / "results"], must_import=False)
         with closing(launcher), suppress(SandboxLost):
-            can_import = probe.prove(launcher, secrets, root / "source")
             judge = judge_with(source, launcher)
             seconds_left = max(deadline - time.monotonic(), timeout / 10)
             judge.assignment.limits = replace(judge.assignment.limits, wall_seconds=seconds_left)
