@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from functools import cache
 
 import pytest
-from helpers import FORWARD_PASS, ROOT
+from helpers import FORWARD_PASS, ROOT, autograder, mistake, save, work
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -75,3 +75,28 @@ def release(tmp_path):
 def editable(tmp_path):
     """A copy of the assignment's source, for a test to change."""
     return shutil.copytree(FORWARD_PASS, tmp_path / "solutions" / "forward_pass")
+
+
+@pytest.fixture
+def day(source, tmp_path):
+    """Sets up a download with one right and one wrong submission, and returns a function that grades it."""
+
+    def set_up(book, *names, assignment=FORWARD_PASS):
+        for number, name in enumerate(names):
+            save(
+                tmp_path / "in" / name,
+                work(source, **(mistake(source, "no_bias") if number == 1 else {})),
+            )
+        save(tmp_path / "book.csv", book.format("", ""))
+        words = (
+            "grade",
+            assignment,
+            tmp_path / "in",
+            "--gradebook",
+            tmp_path / "book.csv",
+            "--out",
+            tmp_path / "out",
+        )
+        return lambda *more, **options: autograder(*words, *more, **options)
+
+    return set_up

@@ -9,7 +9,7 @@ import zipfile
 
 import nbformat
 import pytest
-from helpers import ASSIGNMENTS, ROOT, autograder, edit
+from helpers import ASSIGNMENTS, ROOT, autograder, edit, lesson, save
 
 from autograder.assignment.source import load
 from autograder.authoring.release import proved_release
@@ -160,3 +160,14 @@ def test_the_wheel_and_the_source_archive_hold_no_solutions(tmp_path):
         names = [path.as_posix() for path in (tmp_path / kind).rglob("*")]
         assert any(name.endswith("templates/feedback.html") for name in names)
         assert not [name for name in names if "forward_pass" in name]
+
+
+@pytest.mark.parametrize("size", [10, 3_000_000], ids=["copied data", "linked data"])
+def test_what_the_reference_writes_into_data_is_not_handed_out(tmp_path, size):
+    saves = '@exercise(points=1)\ndef total():\n    """Add up."""\n    open("data/key.txt", "w").write("42")\n    return 42'
+    checks = "@public\ndef test_total(total):\n    total.agrees_on()"
+    folder = lesson(tmp_path / "solutions" / "sums", "", saves, checks=checks)
+    save(folder / "data" / "given.txt", "x" * size)
+    for _ in range(2):
+        autograder("build", folder, cwd=tmp_path)
+    assert [path.name for path in tmp_path.glob("*/sums/data/*")] == ["given.txt", "given.txt"]

@@ -1,99 +1,12 @@
 """From a download and a gradebook export to the upload. The students are simulated."""
 
-import csv
-import io
-import zipfile
-
 import pytest
-from helpers import FORWARD_PASS, autograder, grades, mistake, save, work
+from helpers import FORWARD_PASS, autograder, grades, save, work
+from lms import BLACKBOARD, BRIGHTSPACE, CANVAS, COURSES, mark, uploaded
 
 from autograder.errors import UserError
 from autograder.platforms.lms.gradebooks import read_gradebook
-
-CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5500),Forward pass (5501),Final Score
-,,,,,,Manual Posting,
-    Points Possible,,,,,10.00,50.00,(read only)
-"One, Student",40117,S1,one,A,9.50,{},90
-"Two, Student",40552,S2,two,A,7.00,{},80
-"=Three, Student",40553,S3,three,A,,12.00,70
-"Four, Student",40554,S4,four,A,,EX,70
-"""
-MOODLE = """\ufeffIdentifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission),Last modified (grade)
-Participant 3104,Student One,Submitted,{},50.00,Yes,"Friday, 27 February 2026, 9:43 PM",-
-Participant 3105,Student Two,Submitted,{},50.00,Yes,"Sunday, 1 March 2026, 9:43 AM",-
-Participant 3106,Student Three,No submission,,50.00,Yes,-,-
-"""
-BLACKBOARD = """"Last Name","First Name","Username","Student ID","Total [Total Pts: up to 50 Score] |66","HW 1 [Total Pts: 50 Score] |660001"
-"One","Student","one","","","{}"
-"Two","Student","two","","","{}"
-"Three","Student","three","","",""
-"""
-BRIGHTSPACE = """OrgDefinedId,Username,Last Name,First Name,HW 1 Points Grade <Numeric MaxPoints:50>,End-of-Line Indicator
-#S1,#one,One,Student,{},#
-#S2,#two,Two,Student,{},#
-#S3,#three,Three,Student,,#
-"""
-COURSES = {
-    "canvas": (CANVAS, "onestudent_40117_8800231_a.ipynb", "twostudent_LATE_40552_8800978_a.ipynb"),
-    "moodle": (
-        MOODLE,
-        "Student One_3104_assignsubmission_file/a.ipynb",
-        "Student Two_3105_assignsubmission_file/a.ipynb",
-    ),
-    "blackboard": (
-        BLACKBOARD,
-        "HW 1_one_attempt_2026-02-27-21-43-04_a.ipynb",
-        "HW 1_two_attempt_2026-03-01-09-43-04_a.ipynb",
-    ),
-    "brightspace": (
-        BRIGHTSPACE,
-        "1-2 - Student One - Feb 27, 2026 943 PM/a.ipynb",
-        "2-2 - Student Two - Mar 1, 2026 943 AM/a.ipynb",
-    ),
-}
-
-
-@pytest.fixture
-def day(source, tmp_path):
-    """Sets up a download with one right and one wrong submission, and returns a function that grades it."""
-
-    def set_up(book, *names, assignment=FORWARD_PASS):
-        for number, name in enumerate(names):
-            save(
-                tmp_path / "in" / name,
-                work(source, **(mistake(source, "no_bias") if number == 1 else {})),
-            )
-        save(tmp_path / "book.csv", book.format("", ""))
-        words = (
-            "grade",
-            assignment,
-            tmp_path / "in",
-            "--gradebook",
-            tmp_path / "book.csv",
-            "--out",
-            tmp_path / "out",
-        )
-        return lambda *more, **options: autograder(*words, *more, **options)
-
-    return set_up
-
-
-def uploaded(tmp_path):
-    return (tmp_path / "out" / "gradebook.csv").read_text()
-
-
-def mark(tmp_path, **columns):
-    """Fill columns of marks.csv from the top, among those who handed in."""
-    path = tmp_path / "out" / "marks.csv"
-    rows = list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
-    for column, values in columns.items():
-        for row, value in zip(
-            [row for row in rows if row["why_relu answer"]], values, strict=False
-        ):
-            row[column] = value
-    with open(path, "w", newline="") as file:
-        csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
-    return path
+from autograder.platforms.lms.upload import new_grades
 
 
 @pytest.mark.parametrize("lms", COURSES)
@@ -107,28 +20,6 @@ def test_only_the_assignments_column_changes(day, tmp_path, lms):
     before = marks.read_bytes()
     assert "Ran 0 and kept 2" in run()
     assert uploaded(tmp_path) == book.format("50.00", "25.00") and marks.read_bytes() == before
-
-
-@pytest.mark.parametrize(
-    ("lms", "names"),
-    [
-        (
-            "canvas",
-            ["onestudent_40117_8800231_feedback.html", "twostudent_40552_8800978_feedback.html"],
-        ),
-        (
-            "moodle",
-            [
-                f"Student {name}_assignsubmission_file/feedback.html"
-                for name in ("One_3104", "Two_3105")
-            ],
-        ),
-    ],
-)
-def test_the_feedback_zip(day, tmp_path, lms, names):
-    day(*COURSES[lms])()
-    with zipfile.ZipFile(tmp_path / "out" / "feedback.zip") as archive:
-        assert archive.namelist() == names and b"never adds the biases" in archive.read(names[1])
 
 
 @pytest.mark.parametrize(
@@ -151,6 +42,13 @@ def test_the_late_policy_and_an_extension(day, tmp_path, editable, lms, late_sco
     assert f"{late_score} -> 11" in run()
 
 
+@pytest.mark.parametrize("lms", ["moodle", "blackboard", "brightspace"])
+def test_local_times_need_a_zone(day, tmp_path, editable, lms):
+    save(editable / "assignment.toml", "[late]\ndue = 2026-02-28T03:00:00Z\npercent_per_day = 10")
+    assert 'timezone = "' in day(*COURSES[lms], assignment=editable)(ok=False)
+    assert not any((tmp_path / "out/results").iterdir())
+
+
 def test_unknown_lateness_is_said(source, editable, tmp_path):
     save(editable / "assignment.toml", "[late]\npercent_per_day = 10")
     said = autograder(
@@ -166,20 +64,11 @@ def test_doubtful_matches_are_listed_and_not_uploaded(day, tmp_path):
     )
     for text in (
         "Matches several students",
-        "nobody: Matches no student",
+        "nobody: Matches no student. To say whose it is",
         "matches several submissions",
     ):
         assert text in said
     assert uploaded(tmp_path) == book.format("", "")
-
-
-def test_a_groups_mark_goes_to_each_member(day, tmp_path):
-    book = MOODLE.replace("Status", "Group").replace("Submitted", "Team Red")
-    run = day(book, "Team Red_3106_assignsubmission_file/a.ipynb")
-    run()
-    mark(tmp_path, why_relu=["1"])
-    run()
-    assert uploaded(tmp_path) == book.format("47.73", "47.73")
 
 
 def test_an_excused_student_stays_excused(day, tmp_path):
@@ -188,7 +77,7 @@ def test_an_excused_student_stays_excused(day, tmp_path):
 
 
 def test_semicolons_and_decimal_commas_come_back_as_they_went(day, tmp_path):
-    book = "Student;ID;Section;HW (1)\n    Points Possible;;;50,00\nOne, Élève;40117;A;{}\nTwo;40552;A;{}\n"
+    book = "Student;ID;Section;forward_pass (1)\n    Points Possible;;;50,00\nOne, Élève;40117;A;{}\nTwo;40552;A;{}\n"
     day(book, *COURSES["canvas"][1:])("--provisional")
     assert uploaded(tmp_path) == book.format("50,00", "27,50")
 
@@ -214,15 +103,86 @@ def test_a_gradebook_however_it_was_saved(tmp_path, resave):
     )
 
 
-def test_a_translated_moodle_worksheet(tmp_path):
-    text = (
-        MOODLE.format("", "")
-        .replace("Identifier", "ID-Nr")
-        .replace("Grade", "Bewertung")
-        .replace("Participant", "Teilnehmer/in")
+GERMAN = "ID,Vollständiger Name,E-Mail-Adresse,Status,{}Bewertung,Bestwertung,{}Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Feedback als Kommentar\n"
+
+
+@pytest.mark.parametrize(("group", "workflow"), [("", ""), ("1,", ""), ("Rot,", "Bewertet,")])
+@pytest.mark.parametrize("grade", ["", '"50,00"'])
+def test_a_translated_moodle_worksheet(tmp_path, group, workflow, grade):
+    """Other columns that hold one number throughout are not taken for the maximum."""
+    header = GERMAN.format(group and "Gruppe,", workflow and "Ablauf,")
+    row = f'Teilnehmer/in3104,Élève Un,un@example.edu,Abgegeben,{group}{grade},"50,00",{workflow}Ja,"Freitag, 27. Februar 2026, 21:43",-,10\n'
+    book = read_gradebook(save(tmp_path / "book.csv", header + row), "forward_pass", None, None)
+    [person] = book.people
+    assert (book.table.header[book.column], book.points) == ("Bewertung", 50)
+    assert (person.lms_id, person.name, person.keys) == ("3104", "Élève Un", ["un@example.edu"])
+    assert person.submitted.startswith("Freitag") and new_grades(book, {person: 1}) == {
+        person: "50,00"
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        (
+            "Nom,Prénom,Nom d'utilisateur,Code,forward pass [Total des points : 50 Note] |7\nUn,Élève,eun,5,",
+            "eun",
+        ),
+        (
+            "Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Aufgabe: forward pass (Punkte)\nÉlève,Un,5,e@example.edu,-",
+            "e@example.edu",
+        ),
+        (
+            "First name,Last name,Username,Email address,Assignment: forward pass (Real)\nÉlève,Un,eun,e@example.edu,-",
+            "e@example.edu",
+        ),
+    ],
+)
+def test_other_gradebooks_are_known_by_their_shape(tmp_path, text, key):
+    path = save(tmp_path / "book.csv", text)
+    with pytest.raises(UserError, match="--points"):
+        read_gradebook(path, "forward_pass", None, None)
+    book = read_gradebook(path, "forward_pass", None, 50)
+    assert (book.column, book.people[0].lms_id, book.people[0].name) == (4, key, "Élève Un")
+
+
+@pytest.mark.parametrize(
+    "kind", ["20 Percentage", "20 Letter", "20 Complete/Incomplete", "1,000 Score"]
+)
+def test_a_blackboard_column_that_may_not_take_points_is_asked_about(tmp_path, kind):
+    path = save(
+        tmp_path / "book.csv", BLACKBOARD.format("", "").replace("Pts: 50 Score", f"Pts: {kind}")
     )
-    book = read_gradebook(save(tmp_path / "book.csv", text), "forward_pass", None, None)
-    assert (book.column, book.points, book.people[0].lms_id) == (3, 50, "3104")
+    with pytest.raises(UserError, match="--points"):
+        read_gradebook(path, "forward_pass", None, None)
+    assert read_gradebook(path, "forward_pass", None, 100).points == 100
+
+
+@pytest.mark.parametrize(
+    ("section", "points", "quiz", "written"),
+    [
+        ("1,2", "22.00", "", "22.00"),
+        ("1,2", "22", "", "22.00"),
+        ("1.2", "22", "9,5", "22,00"),
+        ("A", "22,00", "9.5", "22,00"),
+    ],
+)
+def test_only_grades_say_which_decimal_mark_is_used(tmp_path, section, points, quiz, written):
+    text = f'Student,ID,Section,hw (1),Quiz (2)\n    Points Possible,,,"{points}",10\nOne,1,"{section}",,"{quiz}"'
+    book = read_gradebook(save(tmp_path / "book.csv", text), "hw", None, None)
+    assert list(new_grades(book, {book.people[0]: 1}).values()) == [written]
+
+
+def test_the_grades_that_an_upload_would_change_are_named(day, tmp_path):
+    run = day(*COURSES["canvas"])
+    assert "would change" not in run("--provisional")
+    save(tmp_path / "book.csv", CANVAS.format("50", "31.00"))
+    assert "would change 1 existing grade:\n  Two, Student (40552): 31.00 -> 27.50\n" in run(
+        "--provisional"
+    )
+    assert (tmp_path / "out/replaced.csv").read_text().splitlines()[1:] == [
+        '40552,"Two, Student",31.00,27.50'
+    ]
 
 
 def test_what_is_ambiguous_is_asked_about(tmp_path):
@@ -254,47 +214,35 @@ def test_comments_overrides_and_mistyped_marks(day, tmp_path):
     assert "Well &lt;argued&gt;" in (tmp_path / "out/feedback/onestudent_40117.html").read_text()
 
 
-def test_another_assignments_only_column_is_not_written_over(tmp_path):
-    text = "Student,ID,Section,Midterm (12)\n    Points Possible,,,100\nOne,1,A,{}\n"
-    assert (
-        read_gradebook(
-            save(tmp_path / "book.csv", text.format("")), "forward_pass", None, None
-        ).column
-        == 3
-    )
-    with pytest.raises(UserError, match="--column"):
-        read_gradebook(save(tmp_path / "book.csv", text.format(55)), "forward_pass", None, None)
+def canvas_with(tmp_path, *titles):
+    header = ",".join(f"{title} ({555 + n})" for n, title in enumerate(titles))
+    text = f"Student,ID,Section,{header}\n    Points Possible,,{',20' * len(titles)}\nOne,1,A,9\n"
+    return save(tmp_path / "book.csv", text)
 
 
 @pytest.mark.parametrize(
-    ("book", "file", "matched"),
+    ("assignment", "titles"),
     [
-        (
-            BRIGHTSPACE.replace("One,Student", "शर्मा,कमल"),
-            "1-2 - कमला शर्मा - Feb 27, 2026 943 PM/a.ipynb",
-            False,
-        ),
-        (
-            BRIGHTSPACE.replace("One,Student", "Wei,Li").replace("Two,Student", "Li,Wei"),
-            "1-2 - Li Wei - Feb 27, 2026 943 PM/a.ipynb",
-            True,
-        ),
-        (
-            MOODLE.replace("Student One", "Élève Un"),
-            "Eleve Un_3104_assignsubmission_file/a.ipynb",
-            True,
-        ),
-        (
-            BLACKBOARD.replace('"two"', '"s_one"'),
-            "HW_1_s_one_attempt_2026-02-27-21-43-04_a.ipynb",
-            False,
-        ),
+        ("backprop", ["Backpropagation Quiz", "Homework 3"]),
+        ("backprop", ["Midterm"]),
+        ("backprop", ["Quiz", "Backprop (late)"]),
+        ("backprop", ["Quiz", "Back-prop"]),
+        ("backprop", ["Backprop", "backprop"]),
+        ("hw11", ["HW 1.1", "HW 1 1", "HW 110"]),
     ],
-    ids=["vowel signs", "name order", "accents", "no receipt"],
 )
-def test_similar_names(day, tmp_path, book, file, matched):
-    day(book, file)("--provisional")
-    assert uploaded(tmp_path) == book.format("50.00" * matched, "")
+def test_a_column_is_never_taken_for_being_alike(tmp_path, assignment, titles):
+    path = canvas_with(tmp_path, *titles)
+    for column in (None, assignment):
+        with pytest.raises(UserError, match="--column"):
+            read_gradebook(path, assignment, column, None)
+    assert read_gradebook(path, assignment, f"{titles[0]} (555)", None).column == 3
+
+
+@pytest.mark.parametrize("title", ["forward_pass", "Forward  Pass", "FORWARDPASS"])
+def test_letter_case_and_spacing_aside(tmp_path, title):
+    path = canvas_with(tmp_path, "Forward pass quiz", title)
+    assert read_gradebook(path, "forward_pass", None, None).column == 4
 
 
 def test_marks_saved_as_excels_plain_csv(source, tmp_path):

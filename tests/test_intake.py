@@ -4,6 +4,7 @@ import io
 import json
 import random
 import zipfile
+from datetime import datetime
 from itertools import permutations
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from autograder.errors import UserError
 from autograder.files import make_zip
 from autograder.intake.cells import Cell, Unreadable, read_cells
 from autograder.intake.layouts import sort_download
+from autograder.intake.times import spelt_time
 from autograder.intake.uploads import Upload, list_uploads
 from autograder.judge.grading import grade_cells
 from autograder.judge.work import pick_work
@@ -172,6 +174,66 @@ def test_the_latest_attempt_counts(tmp_path, layout, kept):
 )
 def test_two_students_never_collapse(tmp_path, names):
     assert len(sort(tmp_path, names).submissions) == len(names)
+
+
+@pytest.mark.parametrize(
+    ("layout", "names", "students"),
+    [
+        ("blackboard", ["HW_user_Tentative_2027-02-27-21-43-04_a.ipynb"], ["user"]),
+        (
+            "blackboard",
+            [f"HW_{u}_尝试_2027-02-27-21-43-04_a_b.ipynb" for u in ("a", "b_c")],
+            ["a", "b_c"],
+        ),
+        ("files", [f"cs_hw_{u}_2027-02-27-21-43-04_a.ipynb" for u in ("ada", "bo")], None),
+        ("brightspace", ["1-2 - Élève - 27 févr. 2027 21 h 43/a.ipynb"], ["Élève_1"]),
+        ("brightspace", ["1-2 - Un - Deux - 2027-02-27 2143 - a.ipynb"], ["Un - Deux_1"]),
+        ("canvas", ["one_7_31_a.ipynb", "one_7_32_helper.py", "one_7_33_b.pdf"], ["one_7"]),
+        ("canvas", ["one_40117_8800231_a.ipynb", "one_40117_8800232_b.ipynb"], ["one_40117"]),
+        ("canvas", ["one_7_31_a.ipynb", "one_LATE_7_31_a.ipynb"], ["one_7"]),
+        ("files", ["Group 1.1", "Group 1.2.ipynb"], ["Group 1.1", "Group 1.2"]),
+    ],
+)
+def test_a_layout_is_known_by_its_shape(tmp_path, layout, names, students):
+    download = sort(tmp_path, names)
+    assert download.layout == layout
+    assert [each.student for each in download.submissions] == (students or [n[:-6] for n in names])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Friday, 27 February 2026, 9:43 PM",
+        "Feb 27, 2026 943 PM",
+        "Freitag, 27. Februar 2026, 21:43",
+        "27 févr. 2026 21 h 43",
+        "27 de feb. de 2026 943 p. m.",
+        "divendres, 27 de febrer 2026, 21:43",
+        "perjantai, 27. helmikuuta 2026, 21:43",
+        "пятница, 27 февраля 2026, 21:43",
+        "2026年02月27日 星期五 下午9:43",
+        "2026-02-27 21:43:00",
+        "27/02/2026 21:43",
+        "2/27/2026 9:43 PM",
+    ],
+)
+def test_a_time_in_any_language(text):
+    assert spelt_time(text) == datetime(2026, 2, 27, 21, 43)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["-", "01/02/2026 21:43", "27 listopada 2026, 21:43", "27 Feb 2026", "27 Feb 2026 9:43 XM"],
+)
+def test_a_time_that_is_not_plain_is_unknown(text):
+    """Listopad is October in Croatian, and November in Polish."""
+    assert spelt_time(text) is None
+
+
+def test_git_conflict_markers_are_named(source, tmp_path):
+    conflict = b'<<<<<<< HEAD\n "a": 1,\n=======\n "a": 2,\n>>>>>>> main\n "cells"'
+    data = notebook_bytes(work(source)).replace(b' "cells"', conflict, 1)
+    assert "git conflict markers" in pick(source, tmp_path, {HW: data}).problem
 
 
 def test_a_student_number_in_a_file_name_is_not_taken_for_a_canvas_id(tmp_path):

@@ -1,19 +1,16 @@
-"""The output folder of `grade`. Every file in it is whole, and one run at a time writes to it."""
+"""The output folder of `grade`. Every file in it is whole."""
 
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import filelock
 import msgspec
 
 from ..assignment.model import Assignment
-from ..errors import UserError
-from ..files import PARTIAL, write_whole
+from ..files import write_whole
 from ..intake.cells import FileRecord
 from ..judge.result import Result
 from ..reports.pages import feedback_page
@@ -21,25 +18,6 @@ from ..reports.spreadsheet import csv_bytes
 
 _UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))')
 _read_result = msgspec.json.Decoder(Result).decode
-
-
-@contextmanager
-def claimed(out: Path, say: Callable[[str], object]) -> Iterator[None]:
-    for name in ("results", "feedback"):
-        (out / name).mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(out / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        say(f"Another run is writing to {out}. Waiting for it.")
-        lock.acquire()
-    try:
-        for folder in (out, out / "results", out / "feedback"):
-            for leftover in folder.glob(f".*{PARTIAL}"):  # from a run that was killed
-                leftover.unlink()
-        yield
-    finally:
-        lock.release()
 
 
 def file_stems(students: Iterable[str]) -> dict[str, str]:
@@ -70,10 +48,8 @@ class Output:
             result = _read_result(path.read_bytes())
         except (FileNotFoundError, msgspec.DecodeError):
             return None
-        if result.assignment != self.assignment.name:
-            problem = f"{self.folder} holds the grades of {result.assignment}."
-            raise UserError(f"{problem} Choose another --out.")
-        return result if result.student == student else None
+        is_theirs = (result.assignment, result.student) == (self.assignment.name, student)
+        return result if is_theirs else None
 
     def store(self, result: Result) -> None:
         """The result goes last, since it is what tells the next run that this student is done."""

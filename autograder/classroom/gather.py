@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from pathlib import Path
+from functools import partial
 
 from ..assignment.source import Source
 from ..errors import UserError
@@ -13,24 +13,13 @@ from ..intake.uploads import list_uploads
 from ..judge.final_score import Marks, settle
 from ..judge.late import days_late, lateness
 from ..judge.result import Lateness, Result
+from ..judge.work import holds_work
 from ..platforms.lms.gradebooks import Gradebook, read_gradebook
+from ..platforms.lms.groups import read_groups
 from ..platforms.nbgrader import course as nbgrader_course
 from .marks_file import MarksFile, read_marks
+from .options import Options
 from .roster import Roster, match
-
-
-@dataclass
-class Options:
-    submissions: Path
-    out: Path
-    gradebook: Path | None = None
-    column: str | None = None
-    points: float | None = None
-    provisional: bool = False
-    students: tuple[str, ...] = ()
-    layout: str | None = None
-    jobs: int | None = None
-    sandboxed: bool = True
 
 
 @dataclass
@@ -49,7 +38,9 @@ class Classroom:
         marks = self.formgrader_marks.get(submission.student, Marks())
         for row in (submission.group, submission.student):
             marks = marks.overlaid(self.marks_file.marks.get(row, Marks()))
-        files = list(dict.fromkeys([*result.files, *submission.set_aside]))
+        own = tuple(f"{upload.name}/" for upload in submission.uploads)
+        files = [record for record in result.files if f"{record.name}/".startswith(own)]
+        files += submission.set_aside
         result = replace(result, name=submission.name, submitted=submission.submitted, files=files)
         return settle(self.source.assignment, result, marks, self._lateness(submission, marks))
 
@@ -64,12 +55,12 @@ class Classroom:
         due = self.due_dates.get(submission.student) or settings.late.due
         submitted = submission.submitted
         if due and submitted:
-            zone = settings.zone() or due.tzinfo  # of a time that has none: the course's
+            zone = settings.zone() or due.tzinfo
             due = due.replace(tzinfo=due.tzinfo or zone).astimezone(zone)
             due += timedelta(days=marks.extension_days)
             return lateness(settings.late, submitted.replace(tzinfo=submitted.tzinfo or zone), due)
         if submission.flagged_late is None:
-            cause = "assignment.toml has no late.due" if submitted else "the download has no time"
+            cause = "assignment.toml has no late.due" if submitted else "no time could be read"
             return Lateness(0, f"Lateness is unknown: {cause}.", unknown=True)
         if not submission.flagged_late or marks.extension_days:
             return None
@@ -82,21 +73,21 @@ def gather(source: Source, options: Options) -> Classroom:
     name, out = source.assignment.name, options.out.resolve()
     course = nbgrader_course.open_course(source, options.submissions)
     uploads = list_uploads(course.submitted if course else options.submissions)
-    book_path = options.gradebook and options.gradebook.resolve()
-    uploads = [
-        upload
-        for upload in uploads
-        if not f"{upload.path}/".startswith((f"{out}{os.sep}", f"{book_path}/"))
-    ]
+    not_work = tuple(f"{path.resolve()}{os.sep}" for path in (out, *options.tables()))
+    uploads = [upload for upload in uploads if not f"{upload.path}{os.sep}".startswith(not_work)]
     if course:
         uploads = [upload for upload in uploads if upload.name.split("/")[1:2] == [name]]
-    download = sort_download(uploads, name, "nbgrader" if course else options.layout)
+    layout = "nbgrader" if course else options.layout
+    download = sort_download(uploads, name, layout, partial(holds_work, source.assignment))
     if not download.submissions:
         raise UserError(f"There are no submissions in {options.submissions}.")
-    book = None
+    book, roster = None, Roster(download.submissions)
     if options.gradebook:
         book = read_gradebook(options.gradebook, name, options.column, options.points)
-    roster = match(download, book) if book else Roster(download.submissions)
+        roster = match(
+            download, book, read_groups(options.groups, book) if options.groups else None
+        )
+    _require_a_zone(source, roster.submissions)
     rows = {
         row
         for submission in roster.submissions
@@ -108,3 +99,15 @@ def gather(source: Source, options: Options) -> Classroom:
     if course:
         classroom.formgrader_marks, classroom.due_dates = nbgrader_course.read_marks(course)
     return classroom
+
+
+def _require_a_zone(source: Source, submissions: list[Submission]) -> None:
+    """The offset of the due time need not be the one that the LMS shows its times in."""
+    settings = source.settings
+    local = [each.submitted for each in submissions if each.submitted and not each.submitted.tzinfo]
+    if local and settings.late and settings.late.due and not settings.timezone:
+        raise UserError(
+            f"The download's times, such as {local[0]:%Y-%m-%d %H:%M}, have no time zone. Put the "
+            f'one that your LMS shows, such as timezone = "America/New_York", on the first line of '
+            f"{source.folder / 'assignment.toml'}."
+        )

@@ -2,18 +2,21 @@
 
 import json
 
-from ..files import make_zip, write_whole
+from ..files import write_whole
 from ..judge.result import Result
 from ..judge.work import pick_work
-from ..platforms.lms.gradebooks import filled_in
+from ..platforms.lms import upload
 from ..platforms.nbgrader import course as nbgrader_course
 from ..platforms.nbgrader.autograded import write_autograded
 from ..reports import insights
 from ..reports.report import report_page
+from ..reports.spreadsheet import csv_bytes
 from ..words import counted
 from .folder import Output
-from .gather import Classroom, Options
+from .gather import Classroom
+from .hand_back import write_feedback_zip
 from .marks_file import add_rows
+from .options import Options
 
 MAX_LISTED = 10
 
@@ -46,23 +49,10 @@ def publish(
         lines.insert(0, f"Need attention: {len(students)}. The report lists them.")
     if unknown := [r.late.note for r in results if r.late and r.late.unknown]:
         lines.append(f"{unknown[0]} No penalty was given to {len(unknown)}.")
-    lines += _feedback_zip(classroom, output, results)
+    lines += classroom.roster.remarks
+    lines += write_feedback_zip(classroom, output, results)
     lines += _gradebook(classroom, output, results, options.provisional)
     return lines + _nbgrader(classroom, output, results)
-
-
-def _feedback_zip(classroom: Classroom, output: Output, results: list[Result]) -> list[str]:
-    done = {result.student for result in results}
-    pages = {
-        each.return_as: each.student
-        for each in classroom.roster.submissions
-        if each.return_as and each.student in done
-    }
-    if not pages:
-        return []
-    members = {name: output.page(who).read_bytes() for name, who in pages.items()}
-    write_whole(output.folder / "feedback.zip", make_zip(members))
-    return [f"feedback.zip is ready to upload to {classroom.download.layout.title()}."]
 
 
 def _gradebook(
@@ -83,7 +73,8 @@ def _gradebook(
                 held_back += 1
             else:
                 shares[person] = min(1, result.score / result.max_score)
-    write_whole(output.folder / "gradebook.csv", filled_in(book, shares))
+    new = upload.new_grades(book, shares)
+    write_whole(output.folder / "gradebook.csv", upload.filled_in(book, new))
     column = book.table.header[book.column].strip()
     grades = counted(len(shares), "grade")
     lines = [f"gradebook.csv has {grades} in {column!r}, out of {book.points:g}."]
@@ -92,6 +83,19 @@ def _gradebook(
             f"  Left as they were, until their written answers are marked: {held_back}. "
             "--provisional fills them in from what is marked so far."
         )
+    return lines + _replaced(output, upload.changes(book, new))
+
+
+def _replaced(output: Output, changes: list[upload.Change]) -> list[str]:
+    rows = [(person.lms_id, person.name, before, after) for person, before, after in changes]
+    header = "id", "name", "before", "after"
+    write_whole(output.folder / "replaced.csv", csv_bytes([header, *rows]))
+    if not rows:
+        return []
+    lines = [f"Uploading it would change {counted(len(rows), 'existing grade')}:"]
+    lines += [f"  {name} ({key}): {old} -> {new}" for key, name, old, new in rows[:MAX_LISTED]]
+    if len(rows) > MAX_LISTED:
+        lines.append("  ... and the rest in replaced.csv")
     return lines
 
 

@@ -6,10 +6,13 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..assignment.model import Assignment
 from ..assignment.source import Source
 from ..intake.cells import Unreadable
 from ..intake.handed_in import CLUTTER, MAX_TOTAL_BYTES
 from ..intake.submissions import Submission
+from ..judge.result import Result
+from ..judge.work import pick_work
 from ..sandbox.installation import package_folders
 
 PACKAGE = Path(__file__).parent.parent
@@ -63,3 +66,9 @@ def inputs_of(submission: Submission, conditions: bytes) -> str:
         digest.update(f"{upload.name}\0{len(data)}\0".encode())
         digest.update(data)
     return digest.hexdigest()
+
+
+def is_of_this_work(assignment: Assignment, stored: Result, submission: Submission) -> bool:
+    """Whether it graded the very file that would be graded now, under whatever conditions."""
+    file = pick_work(assignment, submission.uploads).file
+    return (stored.file, stored.sha256) == (file.name, hashlib.sha256(file.data).hexdigest())

@@ -1,15 +1,16 @@
-"""Matches submissions to the people in a gradebook. When unsure, it says so and matches nobody."""
+"""Joins the submissions to a gradebook's people. When unsure, it says so and joins nobody."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from ..intake.submissions import Download, Submission
 from ..intake.tables import label
 from ..intake.times import spelt_time
 from ..platforms.lms.gradebooks import Gradebook, Person
+from ..platforms.lms.groups import Groups
+from .identity import Identities, Owners
+
+HOW_TO_SAY = "To say whose it is, name it after their login or id."
 
 
 @dataclass
@@ -18,104 +19,91 @@ class Roster:
     submissions: list[Submission] = field(default_factory=list)
     people: dict[str, Person] = field(default_factory=dict)  # by student
     problems: dict[str, str] = field(default_factory=dict)
+    group_names: dict[str, str] = field(default_factory=dict)  # by a group's row of marks.csv
+    remarks: list[str] = field(default_factory=list)
 
 
-def match(download: Download, book: Gradebook) -> Roster:
-    find = _finder(download.layout, book)
-    roster = Roster()
+def match(download: Download, book: Gradebook, groups: Groups | None = None) -> Roster:
+    identities, roster = Identities(download, book, groups), Roster()
+    found = [(submission, identities.owners(submission)) for submission in download.submissions]
+    alone = {owners.people[0] for _, owners in found if _is_one_student(owners)}
     claims: dict[Person, list[str]] = defaultdict(list)
-    in_doubt: set[Person] = set()
-    for submission in download.submissions:
-        people, is_group = find(submission)
-        if not is_group and len(people) != 1:
-            names = ", ".join(f"{person.name} ({person.lms_id})" for person in people)
-            roster.problems[submission.student] = (
-                f"Matches several students: {names}." if people else "Matches no student."
-            )
-            roster.submissions.append(submission)
-            in_doubt.update(people)
-            continue
+    for submission, owners in found:
+        people = owners.people if _is_one_student(owners) else []
+        if owners.group:
+            people = [person for person in owners.people if person not in alone]
+            roster.group_names[submission.student] = owners.group
+        if problem := _problem(owners, people):
+            roster.problems[submission.student] = problem
         for person in people:
-            own = replace(submission, name=person.name or submission.name)
-            if is_group:
-                member = f"{submission.student} - {_label(person)}"
-                own = replace(own, student=member, group=submission.student)
-            if download.layout == book.lms == "moodle":
+            own = _for_person(submission, person, bool(owners.group))
+            if submission.lms_id and download.layout == book.shape.lms == "moodle":
                 own.submitted = spelt_time(person.submitted)
             roster.submissions.append(own)
             claims[person].append(own.student)
+        if not people:
+            roster.submissions.append(submission)
     for person, students in claims.items():
         if len(students) == 1:
             roster.people[students[0]] = person
         else:
             problem = f"{_label(person)} matches several submissions: {', '.join(students)}."
-            roster.problems |= dict.fromkeys(students, problem)
-    taken = {submission.student for submission in roster.submissions}
-    for person in book.people:
-        if person not in claims and person not in in_doubt:
-            student = _as_if_submitted(person, download.layout)
-            while student in taken:
-                student += "_"
-            taken.add(student)
-            roster.people[student] = person
-            roster.submissions.append(Submission(student, name=person.name))
+            roster.problems |= dict.fromkeys(students, f"{problem} Keep one.")
+    named = {person for _, owners in found for person in owners.people}
+    absent = [person for person in book.people if person not in named]
+    _add_absentees(roster, absent, download.layout)
+    if absent and download.layout == book.shape.lms == "canvas" and not identities.groups:
+        roster.remarks += _signs_of_group_work(identities, found)
     return roster
 
 
-def _finder(layout: str, book: Gradebook) -> Callable[[Submission], tuple[list[Person], bool]]:
-    def index(keys_of: Callable[[Person], Iterable[str]]) -> dict[str, list[Person]]:
-        found = defaultdict(list)
-        for person in book.people:
-            for key in filter(None, set(keys_of(person))):
-                found[key].append(person)
-        return dict(found)
-
-    by_id = index(lambda person: [person.lms_id.casefold()])
-    by_key = index(
-        lambda person: map(_key, [*person.keys, *(key.partition("@")[0] for key in person.keys)])
-    )
-    by_group = index(lambda person: [label(person.group)])
-    by_exact_name = index(lambda person: [label("".join(reversed(person.name.split(","))))])
-    by_name = index(lambda person: _spellings(person.name))
-
-    def find(submission: Submission) -> tuple[list[Person], bool]:
-        name = submission.name or "".join(submission.keys[:1])
-        if members := by_group.get(label(name)):
-            return members, True
-        if submission.lms_id and layout == book.lms:  # then a namesake is somebody else
-            people = by_id.get(submission.lms_id.casefold(), [])
-            # Moodle numbers groups and participants apart, so their numbers may coincide.
-            stranger = layout == "moodle" and any(_is_another(name, person) for person in people)
-            return ([] if stranger else people), False
-        keyed = (person for key in submission.keys for person in by_key.get(_key(key), ()))
-        people = list(dict.fromkeys(keyed))
-        has_exact_names = layout in ("brightspace", "gradescope", "moodle")
-        exact = by_exact_name.get(label(name)) if has_exact_names else None
-        return people or exact or by_name.get(label(name), []), False
-
-    return find
+def _is_one_student(owners: Owners) -> bool:
+    return len(owners.people) == 1 and not owners.group
 
 
-def _is_another(name: str, person: Person) -> bool:
-    anonymous = label(name) == label(re.sub("[0-9]", "", person.row[0]))
-    if not person.name or anonymous:
-        return False
-    plain = _unaccented(label(name))
-    return not any(_unaccented(text) in plain for text in _spellings(person.name))
+def _problem(owners: Owners, graded: list[Person]) -> str:
+    left_out = ", ".join(f"{p.name} ({p.lms_id})" for p in owners.people if p not in graded)
+    if owners.group and left_out:
+        return f"Not given to the members who handed in work of their own: {left_out}."
+    if left_out:
+        return f"Matches several students: {left_out}. {HOW_TO_SAY}"
+    return owners.remark if graded else f"{owners.remark or 'Matches no student.'} {HOW_TO_SAY}"
 
 
-def _unaccented(text: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+def _for_person(submission: Submission, person: Person, as_member: bool) -> Submission:
+    own = replace(submission, name=person.name or submission.name)
+    if as_member:
+        own.student, own.group = f"{submission.student} - {_label(person)}", submission.student
+    return own
 
 
-def _key(text: str) -> str:
-    return text.casefold().lstrip("0")  # a spreadsheet drops leading zeros
+def _add_absentees(roster: Roster, absent: list[Person], layout: str) -> None:
+    taken = {submission.student for submission in roster.submissions} | roster.group_names.keys()
+    for person in absent:
+        student = _as_if_submitted(person, layout)
+        while student in taken:
+            student += "_"
+        taken.add(student)
+        roster.people[student] = person
+        roster.submissions.append(Submission(student, name=person.name))
 
 
-def _spellings(name: str) -> set[str]:
-    """Given name first or last."""
-    words = re.split(r"[\s,]+", name.strip())
-    return {label("".join(words[i:] + words[:i])) for i in range(len(words))}
+def _signs_of_group_work(
+    identities: Identities, found: list[tuple[Submission, Owners]]
+) -> list[str]:
+    renamed = [
+        submission.name
+        for submission, owners in found
+        if submission.lms_id
+        and _is_one_student(owners)
+        and not identities.is_named_after(submission, owners.people[0])
+    ]
+    if 2 * len(renamed) <= len(found):
+        return []
+    return [
+        f"Names such as {renamed[0]} are not students' own. If this is group work, download the "
+        "group set's CSV from Canvas and pass it as --groups, so that every member gets the grade."
+    ]
 
 
 def _label(person: Person) -> str:

@@ -17,8 +17,10 @@ from ..reports import charts
 from ..runners import pool
 from ..words import counted
 from . import reuse
-from .folder import Output, claimed, file_stems
-from .gather import Classroom, Options, gather
+from .folder import Output, file_stems
+from .gather import Classroom, gather
+from .options import Options
+from .ownership import claimed
 from .publish import publish
 
 Progress = Callable[[Iterable[Result], int], Iterable[Result]]  # passes on that many results
@@ -36,8 +38,7 @@ class Tally:
 def grade_class(
     source: Source, options: Options, say: Callable[[str], object], progress: Progress
 ) -> Tally:
-    _refuse_to_overwrite_input(options)
-    with claimed(options.out, say):
+    with claimed(options.out, source.assignment.name, say):
         classroom = gather(source, options)
         count = counted(len(classroom.download.submissions), "submission")
         say(f"Found {TITLES[classroom.download.layout]}: {count}.")
@@ -65,7 +66,7 @@ def _grade_everyone(
             tally.moved[student] = scores_before[student], result.score
         tally.results.append(result.in_brief())
 
-    ours = [options.submissions, options.out]
+    ours = [options.submissions, options.out, *options.tables()]
     conditions = reuse.conditions(source, options.sandboxed, ours)
     chosen = _chosen(submissions, options.students)
     to_grade = []
@@ -77,9 +78,11 @@ def _grade_everyone(
             finish(missing, stored)
         elif student in chosen:
             to_grade.append(submission)
-        elif stored and (chosen or stored.inputs == reuse.inputs_of(submission, conditions)):
+        elif stored and stored.inputs == reuse.inputs_of(submission, conditions):
             finish(stored, stored)
-        elif chosen:
+        elif chosen and stored and reuse.is_of_this_work(source.assignment, stored, submission):
+            finish(stored, stored)  # with other work, it would take that work's time and lateness
+        elif chosen and not stored:
             tally.waiting += 1
         else:
             to_grade.append(submission)
@@ -124,15 +127,3 @@ def _chosen(submissions: dict[str, Submission], wanted: tuple[str, ...]) -> set[
             raise UserError(f"--student {text} matches {matches}. Use a name from grades.csv.")
         chosen.add(text if text in submissions else similar[0])
     return chosen
-
-
-def _refuse_to_overwrite_input(options: Options) -> None:
-    out = options.out.resolve()
-    if out == options.submissions.resolve():
-        raise UserError(
-            "--out is the folder of submissions, which is never written to. Choose another."
-        )
-    written = out / "gradebook.csv", out / "grades.csv"
-    if options.gradebook and options.gradebook.resolve() in written:
-        advice = f"Move your export out of {options.out}."
-        raise UserError(f"{options.gradebook} would be written over. {advice}")

@@ -78,6 +78,7 @@ def build(assignments: tuple[Path, ...], standalone: bool) -> None:
     type=FILE,
     help="Your LMS's gradebook export. It is the roster, and is filled in.",
 )
+@click.option("--groups", type=FILE, help="For group work on Canvas: its export of the group set.")
 @click.option("--column", help="The assignment's column in the gradebook.")
 @click.option(
     "--points",
@@ -105,7 +106,7 @@ def build(assignments: tuple[Path, ...], standalone: bool) -> None:
 @sandbox_option
 def grade(assignment: Path, **options: Any) -> None:
     """Grade SUBMISSIONS: a notebook, script, folder, zip, LMS download or nbgrader course."""
-    from ..classroom.gather import Options
+    from ..classroom.options import Options
     from .grade_command import run_grade
 
     run_grade(assignment, Options(**options))

@@ -11,7 +11,7 @@ import click
 from ..assignment.source import Source, load
 from ..authoring.ipynb import notebook_bytes
 from ..authoring.simulate import saved_outputs, simulate
-from ..classroom.gather import Options
+from ..classroom.options import Options
 from ..errors import UserError
 from ..files import make_zip, write_files
 from ..reports.spreadsheet import csv_bytes

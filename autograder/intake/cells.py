@@ -63,6 +63,11 @@ def _why_not_json(data: bytes, error: Exception) -> str:
     for signature, kind in _NOT_NOTEBOOKS.items():
         if start.startswith(signature.lower()):
             return f"The file is {kind}, not a notebook. Hand in the .ipynb file itself."
+    if re.search(rb"(?m)^<{7} ", data) and re.search(rb"(?m)^>{7} ", data):
+        return (
+            "The notebook holds git conflict markers (<<<<<<<) from a merge that was not finished. "
+            "Resolve the conflict, and hand it in again."
+        )
     if isinstance(error, RecursionError):
         return "The file is nested too deeply to be a notebook."
     if not start.startswith(b"{"):

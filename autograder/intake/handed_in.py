@@ -21,6 +21,7 @@ CLUTTER = re.compile(
     r"|(^|/)(\._[^/]*|\.DS_Store|\.OTTER_LOG|__zip_filename__|Thumbs\.db|desktop\.ini)$",
     re.IGNORECASE,
 )
+LOOKS_LIKE_WORK = re.compile(r"(?i)\.(ipynb|py|zip)(\.json|\.txt)?$")
 SUPPORT_FILE = re.compile(r"(^|[/_ ])(selfcheck( ?\(\d+\)|-[\w-]+)?\.(py|zip)|_selfcheck/.*)$")
 _ZIPPED_DOCUMENT = re.compile(r"(?i)\.(docx|xlsx|pptx|od[tsp]|npz|pages)$")
 

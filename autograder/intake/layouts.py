@@ -7,9 +7,9 @@ from collections.abc import Callable
 from ..errors import UserError
 from . import lms_names, manifests
 from .cells import FileRecord
-from .handed_in import CLUTTER, SUPPORT_FILE
+from .handed_in import CLUTTER, LOOKS_LIKE_WORK, SUPPORT_FILE
 from .manifests import Paths
-from .submissions import Download, Submission, latest_attempts
+from .submissions import Download, HoldsWork, Submission, one_for_each_student
 from .uploads import Upload
 
 _BY_NAME: dict[str, Callable[[str, Upload], Submission | None]] = {
@@ -25,11 +25,12 @@ TITLES = {
     "folders": "a folder for each student",
     "files": "a file for each student",
 }
-_EXTENSION = re.compile(r"(?i)(\.(ipynb|py))?\.\w{1,6}$")
-_LOOKS_LIKE_WORK = re.compile(r"(?i)\.(ipynb|py|zip)(\.json|\.txt)?$")
+_EXTENSION = re.compile(r"(?i)(\.(ipynb|py))?\.\d?[a-z]\w{0,5}$")  # not the 1 of "Group 1.1"
 
 
-def sort_download(uploads: list[Upload], assignment: str, layout: str | None = None) -> Download:
+def sort_download(
+    uploads: list[Upload], assignment: str, layout: str | None = None, holds_work: HoldsWork = bool
+) -> Download:
     """Every file ends up with a student, or is skipped with a reason."""
     paths = _unwrap([upload for upload in uploads if not CLUTTER.search(upload.name)], assignment)
     layout = layout or _recognise(paths, assignment)
@@ -47,7 +48,7 @@ def sort_download(uploads: list[Upload], assignment: str, layout: str | None = N
         loose = {
             u: parts
             for u, parts in paths.items()
-            if u.name not in placed and _LOOKS_LIKE_WORK.search(u.name)
+            if u.name not in placed and LOOKS_LIKE_WORK.search(u.name)
         }
         loose = {
             upload: parts
@@ -62,7 +63,7 @@ def sort_download(uploads: list[Upload], assignment: str, layout: str | None = N
         for u in uploads
         if u.name not in placed
     ]
-    return Download(layout, latest_attempts(attempts), skipped)
+    return Download(layout, one_for_each_student(attempts, holds_work), skipped)
 
 
 def _unwrap(uploads: list[Upload], assignment: str) -> Paths:
@@ -98,24 +99,12 @@ def _recognise(paths: Paths, assignment: str) -> str:
     for layout, read in _BY_NAME.items():
         found = [attempt for part, upload in entries.items() if (attempt := read(part, upload))]
         fits_most = found and 2 * len(found) >= len(entries)
-        if fits_most and (layout != "canvas" or _plausibly_canvas(found)):
+        if fits_most and lms_names.could_be_one_download(layout, found):
             return layout
     if manifests.is_nbgrader(paths, assignment):
         return "nbgrader"
     _refuse_folders_of_students(paths, assignment)
     return "folders" if any(len(parts) > 1 for parts in paths.values()) else "files"
-
-
-def _plausibly_canvas(found: list[Submission]) -> bool:
-    """Names such as hw_2026_03_ada.ipynb have the same form, but no user's or attachment's id."""
-    returned = [attempt.return_as.split("_")[-2] for attempt in found if attempt.return_as]
-    students = {attempt.student for attempt in found}
-    named_ids = {attempt.lms_id or attempt.student for attempt in found}
-    return (
-        len(set(returned)) == len(returned)
-        and len(named_ids) == len(students)
-        and (len(students) > 1 or len(found) == 1)
-    )
 
 
 def _refuse_folders_of_students(paths: Paths, assignment: str) -> None:
@@ -145,17 +134,14 @@ def _by_name(paths: Paths, layout: str) -> list[Submission]:
     ]
     if layout == "blackboard":
         lms_names.name_blackboard_students(attempts)
-    # Feedback goes back under the name of a student's first file, so let that be a real attachment.
-    return sorted(
-        attempts, key=lambda attempt: (not attempt.return_as, "_onlinetext" in attempt.return_as)
-    )
+    return attempts
 
 
 def _plain(paths: Paths, each_file: bool) -> list[Submission]:
     attempts = []
     for upload, parts in paths.items():
         is_file = each_file or len(parts) == 1
-        hidden = parts[0].startswith(".") and not _LOOKS_LIKE_WORK.search(parts[0])
+        hidden = parts[0].startswith(".") and not LOOKS_LIKE_WORK.search(parts[0])
         if not hidden and not (is_file and SUPPORT_FILE.fullmatch(parts[-1])):
             name = _EXTENSION.sub("", parts[-1]) or parts[-1] if is_file else parts[0]
             student = "/".join([*parts[:-1], name]) if is_file else name

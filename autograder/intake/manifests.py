@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import UserError
 from .cells import FileRecord, Unreadable
 from .submissions import Submission
-from .times import spelt_time
+from .times import stamped_time
 from .uploads import Upload
 
 MAX_MANIFEST_BYTES = 512 << 20
@@ -32,7 +32,7 @@ def gradescope(paths: Paths) -> list[Submission]:
     for folder, record in _read_manifest(manifest).items():
         people = record.get(":submitters") or [{":name": folder}]
         when = record.get(":created_at")
-        when = when if isinstance(when, datetime) else spelt_time(str(when))
+        when = when if isinstance(when, datetime) else stamped_time(str(when))
         members = []
         for person in people:
             keys = tuple(str(person[key]) for key in (":email", ":sid") if person.get(key))
@@ -90,7 +90,7 @@ def nbgrader(paths: Paths, assignment: str) -> list[Submission]:
             with suppress(Unreadable):
                 if parts[2] == "timestamp.txt":
                     stamp = upload.read().decode("utf-8-sig", "replace")
-                    submission.submitted = _in_utc(spelt_time(stamp))
+                    submission.submitted = _in_utc(stamped_time(stamp))
     return list(found.values())
 
 

@@ -8,7 +8,7 @@ from ..assignment.model import Assignment
 from ..intake.cells import FileRecord
 from ..intake.handed_in import ReadFile, read_files
 from ..intake.uploads import Upload
-from .relevance import effort
+from .relevance import effort, other_exercises, relevance
 
 _NO_FILE = ReadFile("", b"", None, "Nothing was handed in but support files.")
 
@@ -34,8 +34,12 @@ def pick_work(assignment: Assignment, uploads: list[Upload]) -> Work:
         work.records.append(FileRecord(name, "skipped", reason))
         efforts[name] = effort(assignment, cells) if cells else 0
         # A damaged notebook outranks a blank one, so that it is reported and not given a zero.
-        looks_like_work = bool(problem and re.search(r"(?i)\.ipynb|\.zip$", name))
-        rank = efforts[name], looks_like_work, not problem, *_likelihood(name, assignment.name)
+        rank = (
+            efforts[name],
+            _is_damaged_work(found),
+            not problem,
+            *_likelihood(name, assignment.name),
+        )
         if not best or rank > best:
             best, work.file = rank, found
     for record in work.records:
@@ -46,6 +50,24 @@ def pick_work(assignment: Assignment, uploads: list[Upload]) -> Work:
             if efforts[record.name] == efforts[work.file.name]:
                 work.rivals.append(record.name)
     return work
+
+
+def holds_work(assignment: Assignment, uploads: list[Upload]) -> bool:
+    """A blank or damaged notebook is an attempt. Notes, a helper or another week's work are not."""
+    return any(
+        _is_damaged_work(found)
+        or (
+            found.cells
+            and relevance(assignment, found.cells)
+            and not other_exercises(assignment, found.cells)
+        )
+        for found in read_files(uploads)
+        if isinstance(found, ReadFile)
+    )
+
+
+def _is_damaged_work(found: ReadFile) -> bool:
+    return bool(found.problem and re.search(r"(?i)\.ipynb(\.\w+)?$|\.zip$", found.name))
 
 
 def _likelihood(name: str, assignment: str) -> tuple[bool, bool, int, int, str]:

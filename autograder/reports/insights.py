@@ -42,11 +42,10 @@ def concerns(result: Result) -> list[tuple[str, str]]:
     if result.status == "graded" and result.reason:
         found.append(("another assignment?", result.reason))
     elif result.status != "graded":
-        detail = result.reason
-        earlier = [record.name for record in result.files if record.fate == "superseded"]
-        if earlier and result.score is None:
-            detail += f" An earlier attempt has {', '.join(earlier[:3])}."
+        detail = f"{result.reason} {_earlier_attempt(result)}".strip()
         found.append((result.status.replace("_", " "), detail))
+    elif not any(e.score for e in result.exercises) and _earlier_attempt(result):
+        found.append(("the last attempt earns nothing", _earlier_attempt(result)))
     for exercise in result.exercises:
         if exercise.feedback and not exercise.feedback.public:
             if any(check.passed for check in exercise.checks if not check.public):
@@ -58,6 +57,11 @@ def concerns(result: Result) -> list[tuple[str, str]]:
         rivals = ", ".join(result.rivals[:5])
         found.append(("several notebooks", f"Graded {result.file}, and not {rivals}."))
     return found
+
+
+def _earlier_attempt(result: Result) -> str:
+    names = [record.name for record in result.files if record.fate == "superseded"]
+    return f"An earlier attempt has {', '.join(names[:3])}." if names else ""
 
 
 def _troubles(result: Result) -> list[tuple[str, str]]:

@@ -1,48 +1,37 @@
 """An instructor's gradebook export from Canvas, Moodle, Blackboard or Brightspace."""
 
-import csv
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import UserError
+from ...intake.spelling import any_spacing
 from ...intake.tables import Table, label, number, read_table
-from ...reports.spreadsheet import csv_text
+from .shapes import Shape, shape_of
 
 _LEFT_ALONE = {"ex", "excused", "exempt", "na"}
-_ID_COLUMNS = (
-    "ID|SIS User ID|SIS Login ID|Username|Student ID|OrgDefinedId|Email|Email address|ID number"
-)
-_GRADE_HEADERS = {
-    "canvas": re.compile(r"(.*?)\s*\([0-9]+\)"),
-    "blackboard": re.compile(r"(?!.*total pts: up to)(.*?)\s*(\[.*\])?\s*\|\s*[0-9]+", re.I),
-    "brightspace": re.compile(r"(.*?)\s*Points Grade\s*(<.*>)?", re.I),
-    "moodle": re.compile(r"(Grade)"),
-    "moodle grades": re.compile(r"Assignment: (.*) \(Real\)", re.I),
-}
 
 
 @dataclass(eq=False)
 class Person:
     row: list[str]
     name: str
+    parts: tuple[str, ...]  # of the name, the given name first, where the export tells them apart
     lms_id: str
     keys: list[str]
-    group: str
     submitted: str  # Moodle's worksheet has the times that its download lacks
 
 
 @dataclass
 class Gradebook:
-    lms: str
+    shape: Shape
     table: Table
     people: list[Person]
     column: int
     points: float
 
     def is_left_alone(self, person: Person) -> bool:
-        locked = label(self.table.cell(person.row, "Grade can be changed")) == "no"
+        locked = label(_cell(person.row, self.shape.locked)) == "no"
         return locked or label(person.row[self.column]) in _LEFT_ALONE
 
 
@@ -50,139 +39,68 @@ def read_gradebook(
     path: Path, assignment: str, column: str | None, points: float | None
 ) -> Gradebook:
     wanted = "the columns of a Canvas, Moodle, Blackboard or Brightspace export"
-    table = read_table(path, _lms_of, wanted)
-    lms = _lms_of(table.header, table.rows[:5])
-    assert lms
-    index = _choose_column(table, lms, assignment, column)
-    points = points or _points_of(table, lms, index)
-    if not points:
-        title = table.header[index].strip()
-        raise UserError(f"{path} does not say what {title!r} is out of. Pass --points.")
-    people = [_person(table, lms, row) for row in table.rows if row != table.header]
-    return Gradebook(lms, table, [person for person in people if person.lms_id], index, points)
+    table = read_table(path, shape_of, wanted)
+    if not (shape := shape_of(table.header, table.rows)):
+        raise UserError(f"{path} has rows further down that are not a gradebook's. Remove them.")
+    index = _choose_column(table, shape, assignment, column)
+    points = points or _points_of(table, shape, index)
+    people = [_person(shape, row) for row in table.rows if row != table.header]
+    return Gradebook(shape, table, [person for person in people if person.lms_id], index, points)
 
 
-def filled_in(book: Gradebook, shares: dict[Person, float]) -> bytes:
-    """The same table, with these people's shares of the points in the assignment's column."""
-    table = book.table
-    commas = any(
-        re.fullmatch(r"[0-9]+,[0-9]{1,2}", cell.strip()) for row in table.rows for cell in row
-    )
-    point = "," if commas else "."
-    changed = {
-        id(person.row): f"{share * book.points:.2f}".replace(".", point)
-        for person, share in shares.items()
-    }
-    rows = [list(row) for row in table.rows]
-    for row, original in zip(rows, table.rows, strict=True):
-        row[book.column] = changed.get(id(original), row[book.column])
-    text = csv_text(
-        [table.header, *rows],
-        delimiter=";" if table.delimiter == ";" else ",",
-        quoting=csv.QUOTE_ALL if re.match(r'"[^"]*"."', table.text) else csv.QUOTE_MINIMAL,
-        lineterminator="\r\n" if "\r" in table.text else "\n",
-    )
-    return text.encode("utf-8-sig" if table.has_bom else "utf-8")
-
-
-def _lms_of(header: list[str], rows: list[list[str]]) -> str | None:
-    labels = set(map(label, header))
-    if "id" in labels and labels & {"student", "lastname"}:
-        return "canvas"
-    if {"identifier", "grade"} <= labels:
-        return "moodle"
-    has_points_grade = any("pointsgrade" in text for text in labels)
-    if "orgdefinedid" in labels or ("username" in labels and has_points_grade):
-        return "brightspace"
-    if "emailaddress" in labels and any(text.endswith("real") for text in labels):
-        return "moodle grades"
-    if {"username", "lastname"} <= labels:
-        return "blackboard"
-    # Moodle translates its worksheet's headers, but each row starts with "<participant> <number>".
-    starts = {re.sub(r"[0-9]+$", "#", row[0].strip()) for row in rows}
-    translated = (
-        len(header) >= 8
-        and all(header)
-        and len(starts) == 1
-        and re.fullmatch(r"\D+#", starts.pop())
-    )
-    if translated and not re.search("[0-9]", header[0]) and _maximum_column(rows):
-        return "moodle"
-    return None
-
-
-def _maximum_column(rows: list[list[str]]) -> int | None:
-    """In Moodle's worksheet it follows the grade, and is the last with one number throughout."""
-    same = [
-        i
-        for i, cells in enumerate(zip(*rows, strict=False))
-        if len(set(cells)) == 1 and number(cells[0])
-    ]
-    return same[-1] if same else None
-
-
-def _choose_column(table: Table, lms: str, assignment: str, asked: str | None) -> int:
-    titles = {
-        i: match[1]
-        for i, cell in enumerate(table.header)
-        if (match := _GRADE_HEADERS[lms].fullmatch(cell.strip()))
-    }
-    if lms == "moodle":
-        titles = {table.column("Grade") or (_maximum_column(table.rows) or 1) - 1: "Grade"}
-    graded = []
-    if len(titles) == 1:
-        graded = [row for row in table.rows if _person(table, lms, row).lms_id]
-    wanted = label(asked or assignment)
-    tests: list[Callable[[int], bool]] = [
-        lambda i: label(table.header[i]) == wanted,
-        lambda i: label(titles[i]) == wanted,
-        lambda i: re.search(rf"{re.escape(wanted)}(?![0-9])", label(titles[i])) is not None,
-        # The only column may be another assignment's, so it is trusted only while it is empty.
-        lambda i: (
-            not asked
-            and len(titles) == 1
-            and (lms == "moodle" or not any(number(row[i]) is not None for row in graded))
-        ),
-    ]
-    for test in tests:
-        if len(found := list(filter(test, titles))) == 1:
-            return found[0]
-        if found:
-            break
-    choices = "".join(f"\n  {table.header[i].strip()}" for i in titles)
-    if not choices:
+def _choose_column(table: Table, shape: Shape, assignment: str, asked: str | None) -> int:
+    if not shape.titles:
         advice = "Create the assignment in the LMS, and export again."
         raise UserError(f"{table.path} has no column of grades. {advice}")
-    question = f"Which column of {table.path} is this assignment?"
+    if shape.lms == "moodle":  # a worksheet is for one assignment, and imports into no other
+        return min(shape.titles)
+    wanted = any_spacing(asked or assignment)
+    by_header = [i for i in shape.titles if asked and any_spacing(table.header[i]) == wanted]
+    found = by_header or [i for i, title in shape.titles.items() if any_spacing(title) == wanted]
+    if len(found) == 1:
+        return found[0]
+    choices = "".join(f"\n  {table.header[i].strip()}" for i in found or shape.titles)
+    question = f"Which column of {table.path} is {assignment}?"
     raise UserError(f"{question} Pass --column with one of:{choices}")
 
 
-def _points_of(table: Table, lms: str, column: int) -> float | None:
-    if lms == "canvas":
-        possible = (row for row in table.rows if "pointspossible" in map(label, row))
-        return next((number(row[column]) for row in possible), None)
-    if lms == "moodle":
-        maximum = table.column("Maximum Grade") or column + 1
-        return next(filter(None, (number(row[maximum]) for row in table.rows)), None)
-    match = re.search(r"(?i)(?:Total Pts|Max ?Points): *([0-9.,]+)", table.header[column])
-    return number(match[1]) if match else None
+def _points_of(table: Table, shape: Shape, column: int) -> float:
+    header = table.header[column].strip()
+    texts = re.findall(r"(?i)Max ?Points: *([0-9.,]+)", header)
+    if shape.lms == "canvas":  # its row of points possible is nobody's
+        texts = [row[column] for row in table.rows if not _cell(row, shape.own_id)]
+    elif shape.lms == "moodle":
+        texts = [_cell(row, shape.maximum) for row in table.rows]
+    elif match := re.search(r"\[[^\[\]0-9]*([0-9][0-9.,]*)\s*([^\[\]]*)\]\s*\|", header):
+        texts = [match[1]]
+        if label(match[2]) != "score":  # Blackboard reads an upload as the column is displayed
+            raise UserError(
+                f"{header!r} is shown as {match[2]!r}, and may not take points. Pass --points 100 "
+                f"if it takes percentages, or --points {match[1]} if it takes scores. For any "
+                "other kind, set its primary display to Score, and download it again."
+            )
+    plain = (text for text in texts if not re.fullmatch(r"\d{1,3}[.,]\d{3}", text.strip()))
+    if points := next(filter(None, map(number, plain)), None):  # 1,000 might be 1 or 1000
+        return points
+    raise UserError(f"{table.path} does not say plainly what {header!r} is out of. Pass --points.")
 
 
-def _person(table: Table, lms: str, row: list[str]) -> Person:
-    parts = table.cell(row, "First Name"), table.cell(row, "Last Name", "Surname")
-    name = table.cell(row, "Student", "Full name") or " ".join(filter(None, parts))
-    keys = [
-        key for column in _ID_COLUMNS.split("|") if (key := table.cell(row, column).lstrip("#"))
-    ]
-    if lms == "canvas":
-        own_id = table.cell(row, "ID")
-    elif lms == "moodle":
-        own_id = "".join(re.findall(r"[0-9]+$", row[table.column("Identifier") or 0].strip()))
-        if not name and table.column("Identifier") is None:
-            name = row[1].strip()
-    else:
-        own_id = table.cell(row, "Username").lstrip("#") or "".join(keys[:1])
-    group = table.cell(row, "Group", "Group name", "Team")
-    # A spreadsheet may have taken an id for a number.
-    own_id, *keys = (key.removesuffix(".0") for key in (own_id, *keys))
-    return Person(row, name, own_id, keys, group, table.cell(row, "Last modified (submission)"))
+def _person(shape: Shape, row: list[str]) -> Person:
+    names = [name for column in shape.names if (name := _cell(row, column))]
+    parts = tuple(reversed(names[0].split(",", 1))) if len(names) == 1 else tuple(names)
+    keys = [key for column in shape.other_ids if (key := as_id(row[column]))]
+    own_id = as_id(_cell(row, shape.own_id))
+    if shape.lms == "moodle":
+        own_id = "".join(re.findall(r"[0-9]+$", own_id))
+    elif shape.lms != "canvas":
+        own_id = own_id or "".join(keys[:1])
+    return Person(row, " ".join(names), parts, own_id, keys, _cell(row, shape.submitted))
+
+
+def as_id(cell: str) -> str:
+    """Brightspace puts # before an id, and a spreadsheet may have taken it for a number."""
+    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", cell.strip().removeprefix("#"))
+
+
+def _cell(row: list[str], column: int | None) -> str:
+    return "" if column is None else row[column].strip()

@@ -1,0 +1,80 @@
+"""A result stays with its own submission: its files, its time and its lateness."""
+
+import msgspec
+import pytest
+from helpers import autograder, grades, mistake, save, stored, work
+
+from autograder.judge.result import Result
+from autograder.reports.insights import concerns
+
+LATE = "timezone = 'UTC'\n[late]\ndue = 2026-02-28T00:00:00\npercent_per_day = 10"
+ON_TIME, A_DAY_LATE = "Feb 27, 2026 943 PM", "Feb 28, 2026 943 PM"
+
+
+@pytest.fixture
+def run(editable, tmp_path):
+    save(editable / "assignment.toml", LATE)
+
+    def grade(files, *more):
+        for name, content in files.items():
+            save(tmp_path / "in" / name, content)
+        autograder("grade", editable, tmp_path / "in", "--out", tmp_path / "out", *more)
+        return {name: row["score"] for name, row in grades(tmp_path / "out").items()}
+
+    return grade
+
+
+def test_the_latest_attempt_that_holds_work_counts(source, run, tmp_path):
+    later = {
+        "notes": ("notes.txt", "Sorry about the plot."),
+        "helper": ("helper.py", "def mean(xs): return sum(xs) / len(xs)"),
+        "essay": ("essay.pdf", "%PDF"),
+        "blank": ("a.ipynb", source.lesson.untouched()),
+        "damaged": ("a.ipynb", '{"cells": ['),
+        "worse": ("b.txt", work(source, **mistake(source, "no_bias"))),
+    }
+    files = {f"1-2 - {who} - {ON_TIME}/first.ipynb": work(source) for who in later}
+    files |= {f"1-2 - {who} - {A_DAY_LATE}/{name}": data for who, (name, data) in later.items()}
+    assert run(files) == {
+        **dict.fromkeys(["notes_1", "helper_1", "essay_1"], "20"),
+        "blank_1": "0",
+        "damaged_1": "",
+        "worse_1": "9.9",
+    }
+    notes = stored(tmp_path / "out", "notes_1")
+    assert notes["submitted"] == "2026-02-27T21:43:00"
+    assert [record["fate"] for record in notes["files"]] == ["graded", "skipped"]
+    for who in ("blank", "damaged"):
+        [(_, detail)] = concerns(msgspec.convert(stored(tmp_path / "out", f"{who}_1"), Result))
+        assert f"An earlier attempt has 1-2 - {who} - {ON_TIME}/first.ipynb" in detail
+
+
+def test_canvas_attempts_from_two_downloads(source, run):
+    right, wrong = work(source), work(source, **mistake(source, "no_bias"))
+    files = {
+        "renamed_1_801_forward_pass.ipynb": wrong,
+        "renamed_LATE_1_901_final.ipynb": right,
+        "extended_LATE_2_802_forward_pass.ipynb": wrong,
+        "extended_2_902_a.ipynb": right,
+        "excused_LATE_3_803_a.ipynb": right,
+        "excused_3_803_a.ipynb": right,
+        "chatty_4_804_a.ipynb": right,
+        "chatty_LATE_4_904_text.txt": "Hello",
+    }
+    assert run(files) == {
+        "renamed_1": "18",
+        "extended_2": "20",
+        "excused_3": "20",
+        "chatty_4": "20",
+    }
+
+
+def test_old_work_never_takes_a_new_attempts_penalty(source, run, editable):
+    first = {
+        f"HW_{who}_attempt_2026-02-27-21-43-04_a.ipynb": work(source, **mistake(source, "no_bias"))
+        for who in ("ada", "bo", "cy")
+    }
+    assert run(first) == {"ada": "11", "bo": "11", "cy": "11"}
+    save(editable / "notes.txt", "So that no stored result is current.")
+    again = {"HW_bo_attempt_2026-02-28-21-43-04_a.ipynb": work(source)}
+    assert run(again, "--student", "ada") == {"ada": "11", "bo": "18", "cy": "11"}
