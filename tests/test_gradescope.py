@@ -17,8 +17,9 @@ from helpers import FORWARD_PASS, ROOT, autograder, mistake, work
 from PIL import Image
 
 from autograder.authoring.ipynb import notebook_bytes
+from autograder.files import make_zip
 from benchmarks.hosts import NO_LANDLOCK, NO_NAMESPACES
-from benchmarks.platforms import gradescope_root
+from benchmarks.platforms import gradescope_root, gradescope_upload
 
 SCHEMA = json.loads((ROOT / "tests" / "data" / "gradescope_results.schema.json").read_text())
 NEEDS_ROOT = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change to another user")
@@ -249,6 +250,61 @@ def test_an_attempt_past_the_days_limit_keeps_the_previous_score(
     results = submit(root, {"a.ipynb": work(source)}, assignment, metadata)
     assert results["score"] == score and ("limit is 2 a day" in results["output"]) == (score == 7)
     assert {test.get("visibility") for test in results["tests"]} <= {"visible", "hidden", None}
+
+
+def attempts_in_turn(root, assignment):
+    """Submits as Gradescope does: only the latest earlier attempt comes with its results."""
+    history = []
+
+    def attempt(cells, hour, fault=False):
+        time = f"2026-02-27T{hour:02}:00:00.000000-08:00"
+        previous = [{**each, "results": None} for each in history[:-1]] + history[-1:]
+        metadata = {"created_at": time, "previous_submissions": previous}
+        (root / str(len(history))).mkdir(parents=True)
+        folder = gradescope_root(
+            assignment, root / str(len(history)), {"a.ipynb": notebook_bytes(cells)}, metadata
+        )
+        if fault:
+            (folder / "source/assignment/forward_pass/checks.py").write_text("1 / 0")
+        subprocess.run(["autograder", "gradescope", folder], capture_output=True, check=True)
+        results = read_results(folder)
+        history.append(
+            {
+                "submission_time": time,
+                "score": results["score"],
+                "autograder_error": False,
+                "results": results,
+            }
+        )
+        return results
+
+    return attempt
+
+
+def test_our_faults_are_no_attempts_and_hidden_totals_stay_hidden(source, root, editable):
+    attempt = attempts_in_turn(root, configure(editable, "[gradescope]\nattempts_per_day = 2"))
+    right, blank = work(source), source.lesson.untouched()
+    wrong = work(source, **mistake(source, "no_bias"))
+    assert [attempt(right, hour, fault=True)["score"] for hour in (1, 2, 3)] == [0, 0, 0]
+    assert attempt(blank, 4)["score"] == 0
+    second = attempt(wrong, 5)
+    for hour in (7, 8):
+        refused = attempt(right, hour)
+        assert "limit is 2" in refused["output"]
+        assert (refused["score"], refused["tests"]) == (11, second["tests"])
+    regraded = attempt(right, 6)  # staff run an old submission again
+    assert regraded["score"] == 20 and "after_published" in str(regraded["tests"])
+
+
+def test_an_export_replaces_only_its_own_zip(tmp_path):
+    theirs = tmp_path / "submissions.zip"
+    theirs.write_bytes(data := make_zip({"ada.ipynb": b"{}"}))
+    assert "not an export" in autograder(
+        "export", "gradescope", FORWARD_PASS, "--out", theirs, ok=False
+    )
+    assert theirs.read_bytes() == data
+    theirs.write_bytes(gradescope_upload(FORWARD_PASS))
+    assert "Wrote" in autograder("export", "gradescope", FORWARD_PASS, "--out", theirs)
 
 
 def test_a_repair_that_saves_only_hidden_checks_is_told_with_them(source, root):

@@ -1,11 +1,17 @@
 """With the real otter."""
 
+import json
 import shutil
+import sys
+import zipfile
 
 import pytest
-from helpers import FORWARD_PASS, autograder, grades, mistake, run_in_kernel, stored, text_of
+import yaml
+from helpers import FORWARD_PASS, ROOT, autograder, grades, mistake, run_in_kernel, stored, text_of
 
+from autograder.assignment.source import load
 from autograder.intake.cells import read_cells
+from benchmarks.common import seconds
 from benchmarks.platforms import fill_in, otter_package, otter_results, otter_score, right_answers
 
 pytest.importorskip("otter", reason="otter needs Python 3.11")
@@ -59,3 +65,19 @@ def test_check_export_run_and_our_grade_agree(source, assigned, tmp_path):
         [],
         "They are wrong.",
     )
+
+
+def test_the_export_runs_in_the_environment_that_otter_generates(tmp_path, monkeypatch):
+    """A fresh one, with the packages of otter's environment.yml and none of ours."""
+    source = load(ROOT / "solutions" / "depth_and_outputs")
+    package, handout = otter_package(source, tmp_path / "otter")
+    with zipfile.ZipFile(package) as archive:
+        *from_conda, from_pip = yaml.safe_load(archive.read("environment.yml"))["dependencies"]
+    packages = [name for name in from_conda if not name.startswith("python")] + from_pip["pip"]
+    fresh = tmp_path / "fresh" / "bin"
+    seconds(sys.executable, "-m", "venv", fresh.parent)
+    seconds(fresh / "pip", "install", "--no-compile", *packages)
+    monkeypatch.setenv("PATH", f"{fresh}:/usr/bin:/bin")
+    path = fill_in(handout, right_answers(source), tmp_path / "ada" / handout.name)
+    seconds("otter", "run", "-a", package, "-o", path.parent, path, cwd=path.parent)
+    assert otter_score(json.loads((path.parent / "results.json").read_text())) == 20

@@ -3,7 +3,7 @@
 Times come from it, never from the clock: staff can rerun.
 """
 
-from datetime import datetime
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -53,32 +53,56 @@ def late(metadata: Metadata, settings: Settings) -> Lateness | None:
     return lateness(settings.late, metadata.created_at, max(dues))
 
 
+def counted_today(metadata: Metadata, settings: Settings) -> list[str]:
+    """The times of the day's earlier attempts, less those that a fault of ours may have spoilt.
+
+    Such a fault scores 0, and only the latest attempt comes with the results that would tell. So
+    each result lists the attempts that counted, and any other 0 gets the benefit of the doubt.
+    """
+    zone = settings.zone() or metadata.created_at.tzinfo
+    today = metadata.created_at.astimezone(zone).date()
+    earlier = _earlier(metadata)
+    listed = [time for attempt in earlier for time in _extra_data(attempt).get("counted", ())]
+    counted = []
+    for attempt in earlier:
+        time = attempt.submission_time.astimezone(timezone.utc).isoformat()
+        was_graded = (attempt.score or attempt.results or time in listed) and not _was_our_fault(
+            attempt
+        )
+        if was_graded and attempt.submission_time.astimezone(zone).date() == today:
+            counted.append(time)
+    return counted
+
+
 def refusal(metadata: Metadata, settings: Settings) -> dict[str, Any] | None:
     """Past the day's limit, the last results again, so an extra attempt never lowers a score."""
     limit = settings.gradescope.attempts_per_day
-    zone = settings.zone() or metadata.created_at.tzinfo
-    earlier = [
-        attempt
-        for attempt in metadata.previous_submissions or ()
-        if attempt.submission_time < metadata.created_at and not _was_our_fault(attempt)
-    ]
-    today = metadata.created_at.astimezone(zone).date()
-    days = (attempt.submission_time.astimezone(zone).date() for attempt in earlier)
-    if not limit or sum(day == today for day in days) < limit:
+    if not limit or len(counted_today(metadata, settings)) < limit:
         return None
-    last = max(earlier, key=lambda attempt: attempt.submission_time)
+    last = _earlier(metadata)[-1]
+    if not last.results or _was_our_fault(last):
+        return None  # its bare score would give the hidden checks away
+    if any(
+        each.submission_time > metadata.created_at for each in metadata.previous_submissions or ()
+    ):
+        return None  # only staff can run an old submission again
+    zone = settings.zone() or metadata.created_at.tzinfo
     message = (
         f"This attempt was not graded: the limit is {limit} a day. Your previous result stands. "
         f"You can submit again after midnight ({metadata.created_at.astimezone(zone).tzname()})."
     )
-    return {
-        "score": last.score or 0,
-        **(last.results or {}),
-        "output": message,
-        "output_format": "text",
-    }
+    return last.results | {"output": message, "output_format": "text"}
+
+
+def _earlier(metadata: Metadata) -> list[Attempt]:
+    attempts = sorted(metadata.previous_submissions or (), key=lambda each: each.submission_time)
+    return [attempt for attempt in attempts if attempt.submission_time < metadata.created_at]
+
+
+def _extra_data(attempt: Attempt) -> dict[str, Any]:
+    extra_data = (attempt.results or {}).get("extra_data")
+    return extra_data if isinstance(extra_data, dict) else {}
 
 
 def _was_our_fault(attempt: Attempt) -> bool:
-    extra_data = (attempt.results or {}).get("extra_data")
-    return bool(attempt.autograder_error) or extra_data == {"status": "error"}
+    return bool(attempt.autograder_error) or _extra_data(attempt).get("status") == "error"

@@ -52,14 +52,16 @@ def _results(root: Path, tell_staff: Callable[[str], object]) -> dict[str, Any]:
         except (OSError, msgspec.DecodeError) as error:  # the student still gets a score
             cause = f"submission_metadata.json: {error}"
             tell_staff(f"No late policy or limit on attempts applied. {cause}")
-    if facts and (previous := metadata.refusal(facts, settings)):
-        return previous
-    graded = _grade(source, root)
-    late = metadata.late(facts, settings) if facts else None
-    result = settle(source.assignment, graded, Marks(), late)
-    return as_results(
-        result, settings.gradescope.hidden_visibility, settings.gradescope.public_visibility
-    )
+    results = facts and metadata.refusal(facts, settings)
+    if not results:
+        late = metadata.late(facts, settings) if facts else None
+        result = settle(source.assignment, _grade(source, root), Marks(), late)
+        shown = settings.gradescope
+        results = as_results(result, shown.hidden_visibility, shown.public_visibility)
+    if facts and settings.gradescope.attempts_per_day:
+        counted = {"counted": metadata.counted_today(facts, settings)}
+        results["extra_data"] = (results.get("extra_data") or {}) | counted
+    return results
 
 
 def _grade(source: Source, root: Path) -> Result:

@@ -1,6 +1,7 @@
 """Writes an otter master notebook. Each test case asks our judge about one check."""
 
 import json
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 from ...assignment.lesson import LessonCell
@@ -27,6 +28,7 @@ def export(source: Source, folder: Path) -> str:
     config = {
         "files": sorted({path.partition("/")[0] for path in support}),
         "autograder_files": list(hidden),
+        "requirements": _requirements(source),
         "tests": {"ok_format": False},
         "export_cell": {"pdf": False},
         "generate": True,
@@ -36,6 +38,23 @@ def export(source: Source, folder: Path) -> str:
         cells += _cells_for(source, cell)
     write_new(folder, {f"{name}.ipynb": to_bytes(new_notebook(cells))} | support | hidden)
     return f"Next, in that folder: otter assign {name}.ipynb dist"
+
+
+def _requirements(source: Source) -> list[str]:
+    """otter's environment has little but otter. Students may plot where the lesson does not."""
+    providers = packages_distributions()
+    modules = {name.partition(".")[0] for name in source.assignment.handout.imports} - {
+        "autograder"
+    }
+    imported = [
+        name.lower() for module in sorted(modules) for name in providers.get(module, [])[:1]
+    ]
+    path = source.folder / "requirements.txt"
+    lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
+    listed = [
+        line.partition(" #")[0].strip() for line in lines if not line.lstrip().startswith("#")
+    ]
+    return list(dict.fromkeys(filter(None, ["numpy", "matplotlib", *imported, *listed])))
 
 
 def _cells_for(source: Source, cell: LessonCell) -> list[Cell]:
