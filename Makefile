@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: browser demo test lint bench bench-paths bench-scale differential faults fuzz compare gradescope-root
+.PHONY: browser demo test lint bench bench-paths bench-scale differential faults fuzz compare gradescope-root container gvisor
 
 demo: .venv/core
 	$(BIN)/autograder build
@@ -45,6 +45,14 @@ compare: .venv/dev
 gradescope-root: .venv/dev
 	$(BIN)/python -m benchmarks.gradescope_root
 
+# The route of macOS and Windows, in each way of confining. It needs root, debootstrap, Podman and runc.
+container: .venv/dev
+	$(BIN)/python -m benchmarks.container
+
+# The tests of confinement under gVisor. It needs root and runsc.
+gvisor: .venv/dev
+	runsc --network=none --ignore-cgroups do $(BIN)/pytest tests/test_confinement.py --basetemp /var/tmp/gvisor -k 'this and host'
+
 # The tests of pages need a real Chromium: the system's own, or else Debian's, or else Playwright's.
 browser: .venv/dev
 	@(command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null \
@@ -54,10 +62,10 @@ browser: .venv/dev
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/core: pyproject.toml | $(BIN)/python
+.venv/core: pyproject.toml Dockerfile | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/dev: pyproject.toml | $(BIN)/python
+.venv/dev: pyproject.toml Dockerfile | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@ .venv/core

@@ -1,5 +1,6 @@
 """`autograder grade`: its progress, and what it says at the end."""
 
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -9,7 +10,7 @@ import click
 from tqdm import tqdm
 
 from ..assignment.source import load
-from ..classroom.gather import Options
+from ..classroom.options import Options
 from ..classroom.whole_class import Tally, grade_class
 from ..judge.result import Result
 from ..words import counted, points
@@ -19,6 +20,12 @@ tqdm.monitor_interval = 0  # no thread, since workers are forked
 
 
 def run_grade(folder: Path, options: Options) -> None:
+    if options.sandboxed and sys.platform != "linux":
+        from . import container
+
+        if status := container.grade(folder, options, _say):
+            raise SystemExit(status)
+        return
     began = time.monotonic()
     tally = grade_class(load(folder), options, _say, _with_progress)
     for line in _summary(tally, time.monotonic() - began):
