@@ -5,6 +5,7 @@ from lab import jupyter_lab
 from playwright.sync_api import expect
 
 from autograder.intake.cells import read_cells
+from autograder.reports.other_forms import convert
 from autograder.reports.pages import feedback_page
 
 
@@ -75,3 +76,20 @@ def test_the_whole_assignment_in_jupyterlab(source, grade, release, page, tmp_pa
         page.screenshot(path=tmp_path / "lab.png")
     result = grade(read_cells("", (release / "forward_pass.ipynb").read_bytes()))
     assert (result.score, result.written[0].text) == (20, "No: the layers would collapse into one.")
+
+
+def test_canvas_feedback_opens_as_a_notebook_in_jupyterlab(source, grade, page, tmp_path):
+    written = "Costs $5 or $6, *not* `x`.\n\n# <b>Big</b> \\(y\\)"
+    result = grade(work(source, why_relu=written, **mistake(source, "no_bias")))
+    feedback = convert(feedback_page(source.assignment.title, result), "hw.ipynb")
+    folder = save(tmp_path / "downloads" / "hw.ipynb", feedback).parent
+    page.set_viewport_size({"width": 1000, "height": 1500})
+    with jupyter_lab(folder, tmp_path) as address:
+        page.goto(address("lab/tree/hw.ipynb"))
+        shown = page.locator(".jp-RenderedMarkdown")
+        expect(shown.get_by_text("never adds the biases")).to_be_visible(timeout=60_000)
+        expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
+        picture = shown.get_by_role("img", name="The 2-4-3-1 network")
+        assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+        assert written in shown.inner_text() and not shown.locator("mjx-container").count()
+        page.screenshot(path=tmp_path / "feedback.png")

@@ -74,6 +74,8 @@ class Identities:
         name = _unaccented(submission.name)
         own = [person for person in people if self._may_be_called(name, person)]
         if self._spelt(submission.name) not in self._group_names:
+            if people and not own:
+                return Owners([], remark=f"In the worksheet, that number is {people[0].name}'s.")
             return Owners(own)
         if any(name in map(_unaccented, _any_order(person)) for person in own):
             return Owners([], remark=f"Matches both a student and a group, {submission.name}.")

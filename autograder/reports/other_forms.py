@@ -34,6 +34,7 @@ def _as_notebook(page: bytes) -> bytes:
     """One Markdown cell that is a single block of HTML, so that no editor reads Markdown in it."""
     body = re.sub(r"(?<=>)\n(?=<)", "", _SVG.sub(_as_image, _body(page)))
     body = re.sub(r"(?<=>)[^<]+", lambda text: _kept_from_mathjax(text[0]), body)
+    body = body.replace("<small>", "<br><small>")  # editors also strip the page's styles
     source = f"<div>{body}</div>".replace("\r", "").replace("\n", "&#10;")
     cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": source}
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

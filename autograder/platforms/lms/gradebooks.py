@@ -38,7 +38,7 @@ class Gradebook:
 def read_gradebook(
     path: Path, assignment: str, column: str | None, points: float | None
 ) -> Gradebook:
-    wanted = "the columns of a Canvas, Moodle, Blackboard or Brightspace export"
+    wanted = "the columns of a Canvas, Moodle, Blackboard or Brightspace export, in their order"
     table = read_table(path, shape_of, wanted)
     if not (shape := shape_of(table.header, table.rows)):
         raise UserError(f"{path} has rows further down that are not a gradebook's. Remove them.")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import Literal
+from unicodedata import normalize
 
 from ...intake.tables import label, number
 
@@ -40,7 +41,8 @@ def shape_of(header: list[str], rows: Rows) -> Shape | None:
     has_points_grade = any("pointsgrade" in text for text in labels)
     if "orgdefinedid" in labels or ("username" in labels and has_points_grade):
         return _labelled("brightspace", header, _BRIGHTSPACE, "Username", "OrgDefinedId")
-    if {"username", "lastname"} <= labels and not _titles(header, _MOODLE_GRADES):
+    is_blackboards = "lastname" in labels or _titles(header, _BLACKBOARD)
+    if "username" in labels and is_blackboards and not _titles(header, _MOODLE_GRADES):
         return _labelled("blackboard", header, _BLACKBOARD, "Username")
     if titles := {i: title for i, title in _titles(header, _BLACKBOARD).items() if i > 2}:
         return Shape("blackboard", titles, 2, [1, 0], [2, 3], _group_column(header))
@@ -114,7 +116,7 @@ def _emails(rows: Rows, before: int) -> list[int]:
 
 
 def _titles(header: list[str], pattern: re.Pattern[str]) -> dict[int, str]:
-    matches = (pattern.fullmatch(cell.strip()[:500]) for cell in header)
+    matches = (pattern.fullmatch(normalize("NFKC", cell[:500]).strip()) for cell in header)
     return {i: match[1] for i, match in enumerate(matches) if match}
 
 
