@@ -2,7 +2,8 @@
 
 import msgspec
 import pytest
-from helpers import autograder, grades, mistake, save, stored, work
+from helpers import autograder, edit, grades, mistake, save, stored, work
+from lms import BRIGHTSPACE
 
 from autograder.judge.result import Result
 from autograder.reports.insights import concerns
@@ -33,20 +34,47 @@ def test_the_latest_attempt_that_holds_work_counts(source, run, tmp_path):
         "damaged": ("a.ipynb", '{"cells": ['),
         "worse": ("b.txt", work(source, **mistake(source, "no_bias"))),
     }
-    files = {f"1-2 - {who} - {ON_TIME}/first.ipynb": work(source) for who in later}
-    files |= {f"1-2 - {who} - {A_DAY_LATE}/{name}": data for who, (name, data) in later.items()}
+    files = {}
+    for number, (who, (name, data)) in enumerate(later.items()):
+        files[f"{number}-9 - {who} - {ON_TIME}/first.ipynb"] = work(source)
+        files[f"{number}-9 - {who} - {A_DAY_LATE}/{name}"] = data
     assert run(files) == {
-        **dict.fromkeys(["notes_1", "helper_1", "essay_1"], "20"),
-        "blank_1": "0",
-        "damaged_1": "",
-        "worse_1": "9.9",
+        **dict.fromkeys(["notes_0", "helper_1", "essay_2"], "20"),
+        "blank_3": "0",
+        "damaged_4": "",
+        "worse_5": "9.9",
     }
-    notes = stored(tmp_path / "out", "notes_1")
+    notes = stored(tmp_path / "out", "notes_0")
     assert notes["submitted"] == "2026-02-27T21:43:00"
     assert [record["fate"] for record in notes["files"]] == ["graded", "skipped"]
-    for who in ("blank", "damaged"):
-        [(_, detail)] = concerns(msgspec.convert(stored(tmp_path / "out", f"{who}_1"), Result))
-        assert f"An earlier attempt has 1-2 - {who} - {ON_TIME}/first.ipynb" in detail
+    for number, who in ((3, "blank"), (4, "damaged")):
+        [(_, detail)] = concerns(
+            msgspec.convert(stored(tmp_path / "out", f"{who}_{number}"), Result)
+        )
+        assert f"An earlier attempt has {number}-9 - {who} - {ON_TIME}/first.ipynb" in detail
+
+
+def test_an_extension_follows_a_missing_student_to_their_work(source, run, tmp_path):
+    book = "--gradebook", save(tmp_path / "book.csv", BRIGHTSPACE.format("", ""))
+    assert (
+        run({f"1-9 - Student One - {ON_TIME}/a.ipynb": work(source)}, *book)["Student Two_two"]
+        == ""
+    )
+    edit(
+        tmp_path / "out/marks.csv",
+        "Student Two_two,Student Two,,,,",
+        "Student Two_two,Student Two,,,,1",
+    )
+    late = {
+        f"{n}-9 - Student {name} - {A_DAY_LATE}/a.ipynb": work(source)
+        for n, name in ((2, "Two"), (3, "Three"))
+    }
+    for _ in range(2):
+        assert run(late, *book) == {
+            "Student One_1": "20",
+            "Student Two_2": "20",
+            "Student Three_3": "18",
+        }
 
 
 def test_canvas_attempts_from_two_downloads(source, run):

@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import FORWARD_PASS, autograder, grades, save, work
-from lms import BLACKBOARD, BRIGHTSPACE, CANVAS, COURSES, mark, uploaded
+from lms import BLACKBOARD, BRIGHTSPACE, CANVAS, COURSES, MOODLE, mark, uploaded
 
 from autograder.errors import UserError
 from autograder.platforms.lms.gradebooks import read_gradebook
@@ -72,7 +72,7 @@ def test_doubtful_matches_are_listed_and_not_uploaded(day, tmp_path):
 
 
 def test_an_excused_student_stays_excused(day, tmp_path):
-    day(CANVAS, "fourstudent_40554_8800231_a.ipynb")("--provisional")
+    assert "or locked: 1." in day(CANVAS, "fourstudent_40554_8800231_a.ipynb")("--provisional")
     assert uploaded(tmp_path) == CANVAS.format("", "")
 
 
@@ -183,6 +183,21 @@ def test_the_grades_that_an_upload_would_change_are_named(day, tmp_path):
     assert (tmp_path / "out/replaced.csv").read_text().splitlines()[1:] == [
         '40552,"Two, Student",31.00,27.50'
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (MOODLE.replace("Maximum Grade", "Scale"), "graded on a scale"),
+        (
+            "First name,Last name,Email address,Assignment: hw (Percentage)\nA,B,a@example.edu,-",
+            "Real ticked",
+        ),
+    ],
+)
+def test_a_moodle_export_that_takes_no_points(tmp_path, text, cause):
+    with pytest.raises(UserError, match=cause):
+        read_gradebook(save(tmp_path / "book.csv", text), "hw", None, 20)
 
 
 def test_what_is_ambiguous_is_asked_about(tmp_path):

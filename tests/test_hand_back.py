@@ -25,9 +25,10 @@ def test_canvas_feedback_opens_under_the_submitted_files_name(source, tmp_path):
     cells = work(source, why_relu=SLY, **mistake(source, "no_bias"))
     notebook = notebook_bytes(cells)
     files = {
-        "a_1_10_essay.pdf": "%PDF",
-        "a_1_11_hw.ipynb": notebook,
-        "b_LATE_2_12_hw.py": "\n".join(cell.source for cell in cells if cell.kind == "code"),
+        "a_1_12_essay.pdf": "%PDF",
+        "a_1_10_hw.ipynb": notebook,
+        "a_1_11_hw-1.ipynb": notebook,
+        "b_LATE_2_16_hw.py": "\n".join(cell.source for cell in cells if cell.kind == "code"),
         "team7_3_13_hw.ZIP": make_zip({"hw.ipynb": notebook}),
         "d_4_14_hw.ipynb.txt": notebook,
         "e_5_15_essay.pdf": "%PDF",
@@ -40,7 +41,7 @@ def test_canvas_feedback_opens_under_the_submitted_files_name(source, tmp_path):
     opened = nbformat.reads(back["a_1_11_feedback.ipynb"].decode(), 4)
     nbformat.validate(opened)
     assert HINT in opened.cells[0].source and "<b>Big" not in opened.cells[0].source
-    script = back["b_2_12_feedback.py"].decode()
+    script = back["b_2_16_feedback.py"].decode()
     assert ast.parse(script).body == [] and HINT in script and "11 / 20" in script
     assert (
         HINT

@@ -170,6 +170,22 @@ def test_similar_names(lms, names, file, owner):
     assert graded(lms, students, [file])[0] == ({owner: file} if owner else {})
 
 
+def test_a_student_number_is_not_somebody_elses_canvas_id():
+    book = book_of("canvas", [(40117, "cy", "Cy", "Oh", ""), (40552, "di", "Di", "Po", "")])
+    submission = Submission("cy@example.edu", name="Cy Oh", keys=("cy@example.edu", "40552"))
+    roster = match(Download("gradescope", [submission], []), book)
+    assert roster.people["cy@example.edu"].lms_id == "40117"
+
+
+def test_a_members_note_does_not_take_the_place_of_the_groups_work():
+    book = book_of("canvas", [(1, "a", "A", "One", "Red")])
+    download = sort_download(
+        [Upload(name, Path("absent")) for name in ("Red.ipynb", "a.txt")], "hw"
+    )
+    roster = match(download, book, holds_work=lambda uploads: uploads[0].name.endswith(".ipynb"))
+    assert list(roster.people) == ["Red - One, A_1"]
+
+
 def test_a_namesake_with_another_email_address_is_somebody_else():
     book = book_of("canvas", [(1, "ada@example.edu", "Ada", "One", "")])
     for email, matches in (("ada@example.edu", True), ("ada2@example.edu", False)):

@@ -188,6 +188,14 @@ def test_two_students_never_collapse(tmp_path, names):
         ("files", [f"cs_hw_{u}_2027-02-27-21-43-04_a.ipynb" for u in ("ada", "bo")], None),
         ("brightspace", ["1-2 - Élève - 27 févr. 2027 21 h 43/a.ipynb"], ["Élève_1"]),
         ("brightspace", ["1-2 - Un - Deux - 2027-02-27 2143 - a.ipynb"], ["Un - Deux_1"]),
+        (
+            "brightspace",
+            [
+                f"1-2 - {name} - Feb {day}, 2027 943 PM/a.ipynb"
+                for name, day in (("B", 3), ("A - Longer Name", 9))
+            ],
+            ["A - Longer Name_1"],
+        ),
         ("canvas", ["one_7_31_a.ipynb", "one_7_32_helper.py", "one_7_33_b.pdf"], ["one_7"]),
         ("canvas", ["one_40117_8800231_a.ipynb", "one_40117_8800232_b.ipynb"], ["one_40117"]),
         ("canvas", ["one_7_31_a.ipynb", "one_LATE_7_31_a.ipynb"], ["one_7"]),

@@ -17,6 +17,7 @@ from ..judge.work import holds_work
 from ..platforms.lms.gradebooks import Gradebook, read_gradebook
 from ..platforms.lms.groups import read_groups
 from ..platforms.nbgrader import course as nbgrader_course
+from . import earlier_rows
 from .marks_file import MarksFile, read_marks
 from .options import Options
 from .roster import Roster, match
@@ -30,13 +31,20 @@ class Classroom:
     marks_file: MarksFile
     book: Gradebook | None
     course: nbgrader_course.Course | None
+    people: earlier_rows.People
+    earlier_names: dict[str, list[str]]
     formgrader_marks: dict[str, Marks] = field(default_factory=dict)
     due_dates: dict[str, datetime] = field(default_factory=dict)
+
+    def rows_of(self, submission: Submission) -> list[str]:
+        """Of marks.csv. Where two have a mark, the later counts."""
+        own = filter(None, (submission.group, submission.student))
+        return [name for row in own for name in (*self.earlier_names.get(row, ()), row)]
 
     def settled(self, submission: Submission, result: Result) -> Result:
         """The result with everything that can change without a regrade."""
         marks = self.formgrader_marks.get(submission.student, Marks())
-        for row in (submission.group, submission.student):
+        for row in self.rows_of(submission):
             marks = marks.overlaid(self.marks_file.marks.get(row, Marks()))
         own = tuple(f"{upload.name}/" for upload in submission.uploads)
         files = [record for record in result.files if f"{record.name}/".startswith(own)]
@@ -78,15 +86,15 @@ def gather(source: Source, options: Options) -> Classroom:
     if course:
         uploads = [upload for upload in uploads if upload.name.split("/")[1:2] == [name]]
     layout = "nbgrader" if course else options.layout
-    download = sort_download(uploads, name, layout, partial(holds_work, source.assignment))
+    is_work = partial(holds_work, source.assignment)
+    download = sort_download(uploads, name, layout, is_work)
     if not download.submissions:
         raise UserError(f"There are no submissions in {options.submissions}.")
     book, roster = None, Roster(download.submissions)
     if options.gradebook:
         book = read_gradebook(options.gradebook, name, options.column, options.points)
-        roster = match(
-            download, book, read_groups(options.groups, book) if options.groups else None
-        )
+        groups = read_groups(options.groups, book) if options.groups else None
+        roster = match(download, book, groups, is_work)
     _require_a_zone(source, roster.submissions)
     rows = {
         row
@@ -94,8 +102,10 @@ def gather(source: Source, options: Options) -> Classroom:
         for row in (submission.student, submission.group)
         if row
     }
-    marks_file = read_marks(out / "marks.csv", source.assignment, rows)
-    classroom = Classroom(source, download, roster, marks_file, book, course)
+    people = earlier_rows.people_of(roster, book.shape.lms) if book else {}
+    earlier = earlier_rows.earlier_names(out, people, rows)
+    marks_file = read_marks(out / "marks.csv", source.assignment, rows.union(*earlier.values()))
+    classroom = Classroom(source, download, roster, marks_file, book, course, people, earlier)
     if course:
         classroom.formgrader_marks, classroom.due_dates = nbgrader_course.read_marks(course)
     return classroom

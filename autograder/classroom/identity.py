@@ -96,7 +96,15 @@ class Identities:
         found = (
             person for key in submission.keys for person in self._by_key.get(any_case(key), ())
         )
-        return list(dict.fromkeys(found))
+        return [each for each in dict.fromkeys(found) if not self._is_chance(submission, each)]
+
+    def _is_chance(self, submission: Submission, person: Person) -> bool:
+        """A student number from another system may happen to be somebody's id in Canvas."""
+        if self._book.shape.lms != "canvas" or not submission.name:
+            return False
+        others = map(any_case, person.keys[1:])  # the first is Canvas's own
+        by_its_own_id = set(others).isdisjoint(map(any_case, submission.keys))
+        return by_its_own_id and not self.is_named_after(submission, person)
 
     def _by_name(self, submission: Submission) -> list[Person]:
         if not submission.name or self._layout == "canvas":

@@ -67,7 +67,7 @@ def read_marks(path: Path, assignment: Assignment, students: set[str]) -> MarksF
         if marks != Marks() and student not in students:
             found.problems[typed] = (
                 f"Line {line} of marks.csv has marks, but no submission has this name. "
-                "Was it saved as CSV UTF-8?"
+                "Move them to the student's row, and save the file as CSV UTF-8."
             )
         for name in (question.name for question in assignment.questions):
             if table.column(f"{name} answer") is None:

@@ -3,6 +3,7 @@
 import json
 
 from ..files import write_whole
+from ..judge.final_score import Marks
 from ..judge.result import Result
 from ..judge.work import pick_work
 from ..platforms.lms import upload
@@ -12,6 +13,7 @@ from ..reports import insights
 from ..reports.report import report_page
 from ..reports.spreadsheet import csv_bytes
 from ..words import counted
+from . import earlier_rows
 from .folder import Output
 from .gather import Classroom
 from .hand_back import write_feedback_zip
@@ -30,10 +32,19 @@ def publish(
     output.write_ledger(results, classroom.download.skipped)
     by_row = {rows[result.student]: result for result in results}
     add_rows(output.folder / "marks.csv", output.assignment, classroom.marks_file, by_row)
+    if classroom.people:
+        earlier_rows.remember(output.folder, classroom.people)
     problems = [(who, "roster", text) for who, text in classroom.roster.problems.items()]
     problems += [(who, "marks.csv", text) for who, text in classroom.marks_file.problems.items()]
     for result in results:
-        for name in classroom.marks_file.changed_answers(rows[result.student], result):
+        row, marks_file = rows[result.student], classroom.marks_file
+        changed = marks_file.changed_answers(row, result)
+        for earlier in classroom.earlier_names.get(row, ()):
+            marked = marks_file.marks.get(earlier, Marks()).scores
+            changed += [
+                name for name in marks_file.changed_answers(earlier, result) if name in marked
+            ]
+        for name in dict.fromkeys(changed):
             text = (
                 f"The answer to {name} is no longer the one in marks.csv. "
                 "Mark it from the report, and clear the old."
@@ -65,11 +76,13 @@ def _gradebook(
                 "gradebook.csv is from an earlier run. Pass --gradebook to bring it up to date."
             ]
         return []
-    shares, held_back = {}, 0
+    shares, held_back, left_alone = {}, 0, 0
     for result in results:
         person = classroom.roster.people.get(result.student)
-        if person and result.score is not None and not book.is_left_alone(person):
-            if result.pending and not provisional:
+        if person and result.score is not None:
+            if book.is_left_alone(person):
+                left_alone += 1
+            elif result.pending and not provisional:
                 held_back += 1
             else:
                 shares[person] = min(1, result.score / result.max_score)
@@ -78,6 +91,8 @@ def _gradebook(
     column = book.table.header[book.column].strip()
     grades = counted(len(shares), "grade")
     lines = [f"gradebook.csv has {grades} in {column!r}, out of {book.points:g}."]
+    if left_alone:
+        lines.append(f"  Left as they were, being excused, unassigned or locked: {left_alone}.")
     if held_back:
         lines.append(
             f"  Left as they were, until their written answers are marked: {held_back}. "

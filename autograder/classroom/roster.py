@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from ..intake.submissions import Download, Submission
+from ..intake.submissions import Download, HoldsWork, Submission
 from ..intake.tables import label
 from ..intake.times import spelt_time
 from ..platforms.lms.gradebooks import Gradebook, Person
@@ -11,6 +11,11 @@ from ..platforms.lms.groups import Groups
 from .identity import Identities, Owners
 
 HOW_TO_SAY = "To say whose it is, name it after their login or id."
+_IF_NOBODY_MATCHES = {
+    "canvas": "Is the download anonymous, or the gradebook another course's?",
+    "moodle": "Is the gradebook this very assignment's grading worksheet?",
+}
+Found = list[tuple[Submission, Owners]]
 
 
 @dataclass
@@ -23,9 +28,12 @@ class Roster:
     remarks: list[str] = field(default_factory=list)
 
 
-def match(download: Download, book: Gradebook, groups: Groups | None = None) -> Roster:
+def match(
+    download: Download, book: Gradebook, groups: Groups | None = None, holds_work: HoldsWork = bool
+) -> Roster:
     identities, roster = Identities(download, book, groups), Roster()
     found = [(submission, identities.owners(submission)) for submission in download.submissions]
+    found = _without_members_notes(found, holds_work)
     alone = {owners.people[0] for _, owners in found if _is_one_student(owners)}
     claims: dict[Person, list[str]] = defaultdict(list)
     for submission, owners in found:
@@ -54,7 +62,24 @@ def match(download: Download, book: Gradebook, groups: Groups | None = None) -> 
     _add_absentees(roster, absent, download.layout)
     if absent and download.layout == book.shape.lms == "canvas" and not identities.groups:
         roster.remarks += _signs_of_group_work(identities, found)
+    if not claims and download.layout in _IF_NOBODY_MATCHES:
+        roster.remarks.append(
+            f"No submission matches a student. {_IF_NOBODY_MATCHES[download.layout]}"
+        )
     return roster
+
+
+def _without_members_notes(found: Found, holds_work: HoldsWork) -> Found:
+    """A member's own file takes the place of the group's only if it is work."""
+    members = {person for _, owners in found if owners.group for person in owners.people}
+    return [
+        (submission, Owners([], remark="It holds no work, so their group's counts."))
+        if _is_one_student(owners)
+        and owners.people[0] in members
+        and not holds_work(submission.uploads)
+        else (submission, owners)
+        for submission, owners in found
+    ]
 
 
 def _is_one_student(owners: Owners) -> bool:
@@ -88,9 +113,7 @@ def _add_absentees(roster: Roster, absent: list[Person], layout: str) -> None:
         roster.submissions.append(Submission(student, name=person.name))
 
 
-def _signs_of_group_work(
-    identities: Identities, found: list[tuple[Submission, Owners]]
-) -> list[str]:
+def _signs_of_group_work(identities: Identities, found: Found) -> list[str]:
     renamed = [
         submission.name
         for submission, owners in found

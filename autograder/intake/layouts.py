@@ -122,7 +122,8 @@ def _refuse_folders_of_students(paths: Paths, assignment: str) -> None:
     if 2 * len(crowded) > len(notebooks):
         raise UserError(
             f"Folders such as {crowded[0]} hold several notebooks. "
-            "Is each folder one student (--layout folders), or each file (--layout files)?"
+            "Is each folder one student (--layout folders), or each file (--layout files)? "
+            "If they are downloads from an LMS, put all their files in one folder."
         )
 
 
@@ -134,6 +135,8 @@ def _by_name(paths: Paths, layout: str) -> list[Submission]:
     ]
     if layout == "blackboard":
         lms_names.name_blackboard_students(attempts)
+    elif layout == "brightspace":
+        lms_names.name_brightspace_students(attempts)
     return attempts
 
 

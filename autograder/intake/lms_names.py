@@ -17,7 +17,9 @@ _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?(anon_[A-Za-z0-9]{5})_([0-9]+_.+|text\.
 _MOODLE = re.compile(r"(.+?)_([0-9]+)_assignsubmission_[a-z]+(_|$)")
 # Blackboard translates the word before the time, and Brightspace the whole date.
 _BLACKBOARD = re.compile(r"(.+?_.+?)_([^_0-9]+)_([0-9]{4}(?:-[0-9]{2}){5})(_.*|\.txt)")
-_BRIGHTSPACE = re.compile(r"([0-9]+)-[0-9]+ - (.+?) - ((?:(?! - ).){8,60})( - .*)?")
+_BRIGHTSPACE = re.compile(
+    r"([0-9]+)-[0-9]+ - (.+?) - (?=(?:(?! - ).)*20[0-9]{2})((?:(?! - ).){8,60})( - .*)?"
+)
 _YEAR = re.compile(r"(?<![0-9])20[0-9]{2}(?![0-9])")
 MAX_FILES_OF_ONE_STUDENT = 5
 
@@ -141,3 +143,12 @@ def brightspace(part: str, upload: Upload) -> Submission | None:
     if not match or not _YEAR.search(match[3]):
         return None
     return Submission(f"{match[2]}_{match[1]}", [upload], match[2], submitted=spelt_time(match[3]))
+
+
+def name_brightspace_students(attempts: list[Submission]) -> None:
+    """One number is one student, under the name that they last had."""
+    in_order = sorted(attempts, key=lambda attempt: attempt.submitted or datetime.min)
+    latest = {attempt.student.rpartition("_")[2]: attempt for attempt in in_order}
+    for attempt in attempts:
+        last = latest[attempt.student.rpartition("_")[2]]
+        attempt.student, attempt.name = last.student, last.name

@@ -57,14 +57,14 @@ def _attempts(files: list[Submission]) -> list[Submission]:
 
 
 def _joined(files: list[Submission]) -> Submission:
-    first = files[0]
+    first, newest = files[0], sorted(files, key=lambda file: -file.serial)
     return replace(
         first,
         uploads=[upload for file in files for upload in file.uploads],
         submitted=first.submitted if all(file.submitted for file in files) else None,
         flagged_late=None if len({file.flagged_late for file in files}) > 1 else first.flagged_late,
         serial=max(file.serial for file in files),
-        return_as=tuple(dict.fromkeys(name for file in files for name in file.return_as)),
+        return_as=tuple(dict.fromkeys(name for file in newest for name in file.return_as)),
         set_aside=[record for file in files for record in file.set_aside],
     )
 

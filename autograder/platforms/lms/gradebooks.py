@@ -51,7 +51,13 @@ def read_gradebook(
 def _choose_column(table: Table, shape: Shape, assignment: str, asked: str | None) -> int:
     if not shape.titles:
         advice = "Create the assignment in the LMS, and export again."
+        if shape.lms == "moodle grades":
+            advice = "Export again, with Real ticked among the display types."
         raise UserError(f"{table.path} has no column of grades. {advice}")
+    if shape.lms == "moodle" and table.column("Scale") is not None:
+        raise UserError(
+            f"{table.path} is graded on a scale. Set the assignment's grade type to Point."
+        )
     if shape.lms == "moodle":  # a worksheet is for one assignment, and imports into no other
         return min(shape.titles)
     wanted = any_spacing(asked or assignment)

@@ -14,6 +14,7 @@ _IDS = "ID|SIS User ID|SIS Login ID|Username|Student ID|OrgDefinedId|Email|Email
 _CANVAS = re.compile(r"(.*?)\s*\([0-9]+\)")
 _BLACKBOARD = re.compile(r"(?!.*total pts: up to)(.*?)\s*(\[[^\[]*\])?\s*\|\s*[0-9]+", re.I)
 _BRIGHTSPACE = re.compile(r"(.*?)\s*Points Grade\s*(<.*>)?", re.I)
+_MOODLE_ITEM = re.compile(r"[^:]+: (.*) \([^()]+\)")
 _MOODLE_GRADES = re.compile(r"[^:]+: (.*) \((?!percentage|letter|feedback)[^()]+\)", re.I)
 
 
@@ -42,12 +43,12 @@ def shape_of(header: list[str], rows: Rows) -> Shape | None:
     if "orgdefinedid" in labels or ("username" in labels and has_points_grade):
         return _labelled("brightspace", header, _BRIGHTSPACE, "Username", "OrgDefinedId")
     is_blackboards = "lastname" in labels or _titles(header, _BLACKBOARD)
-    if "username" in labels and is_blackboards and not _titles(header, _MOODLE_GRADES):
+    if "username" in labels and is_blackboards and not _titles(header, _MOODLE_ITEM):
         return _labelled("blackboard", header, _BLACKBOARD, "Username")
     if titles := {i: title for i, title in _titles(header, _BLACKBOARD).items() if i > 2}:
         return Shape("blackboard", titles, 2, [1, 0], [2, 3], _group_column(header))
     titles = _titles(header, _MOODLE_GRADES)
-    emails = _emails(rows, min(titles, default=0))
+    emails = _emails(rows, min(_titles(header, _MOODLE_ITEM), default=0))
     if emails and emails[0] > 1:
         ids = [*_columns(header, *_IDS.split("|")), *emails]
         return Shape("moodle grades", titles, emails[0], [0, 1], ids, _group_column(header))
