@@ -4,6 +4,7 @@ from .errors import Failure
 from .markers import (
     alternative,
     answer,
+    choice,
     exercise,
     mistake,
     picture,
@@ -20,6 +21,7 @@ __all__ = [
     "Failure",
     "alternative",
     "answer",
+    "choice",
     "exercise",
     "mistake",
     "picture",

@@ -16,6 +16,7 @@ FailureKind = Literal[
     "values",
     "changed",  # its result is right, but it has a side effect
     "unstable",
+    "rule",  # its source breaks a rule about how
     "claim",  # an assertion of the check's own
     "unusable",  # the check tripped over the result
     "reference",  # the reference has no result for this call

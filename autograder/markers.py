@@ -16,13 +16,33 @@ def _tag(function: T, **tags: Any) -> T:
     return function
 
 
-def exercise(points: float, returns: Sequence[str] = ()) -> Callable[[T], T]:
-    """In lesson.py: students write this. `returns` names a returned tuple's parts, for feedback."""
+def exercise(
+    points: float,
+    returns: Sequence[str] = (),
+    no_loops: bool = False,
+    only: Sequence[str] | None = None,
+    forbid: Sequence[str] = (),
+) -> Callable[[T], T]:
+    """In lesson.py: students write this. `returns` names a returned tuple's parts, for feedback.
+
+    The rest are rules about how: `only=["numpy"]`, `forbid=["np.linalg.solve", ".sort"]`.
+    """
     return _unchanged
 
 
-def answer(value: T, points: float) -> T:
+def answer(
+    value: T,
+    points: float,
+    no_loops: bool = False,
+    only: Sequence[str] | None = None,
+    forbid: Sequence[str] = (),
+) -> T:
     """In lesson.py, as `name = answer(value, points=...)`: students give this variable a value."""
+    return value
+
+
+def choice(value: T, among: Sequence[object], points: float) -> T:
+    """In lesson.py, as `name = choice("b", among="abc", points=1)`. A list means several."""
     return value
 
 
@@ -31,9 +51,9 @@ def solution() -> AbstractContextManager[None]:
     return nullcontext()
 
 
-def starter(method: T) -> T:
-    """In a class exercise: students get this method whole."""
-    return method
+def starter(definition: Any = None) -> Any:
+    """In an exercise's cell, as `@starter` or `with starter():`. Students get this code whole."""
+    return definition or nullcontext()
 
 
 def written(name: str, points: float, answer: str) -> None:
@@ -51,7 +71,7 @@ def public(check: T) -> T:
 
 
 def weight(share: float) -> Callable[[T], T]:
-    """In checks.py: this check's share of its exercise's points. The default is 1."""
+    """In checks.py: this check's share of its exercise's points. By default 1; it may be 0."""
     return lambda check: _tag(check, weight=share)
 
 

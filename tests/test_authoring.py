@@ -17,14 +17,19 @@ from autograder.intake.cells import read_cells
 from autograder.judge.grading import grade_cells
 from autograder.judge.opening import open_judge
 
+MANUAL = "".join((ROOT / "docs" / name).read_text() for name in ("authoring.md", "reference.md"))
+
 
 @pytest.fixture
 def example(tmp_path):
-    """The assignment that the docs' examples add up to."""
+    """The docs' examples with NumPy alone."""
+    text = re.sub(r"(?s)## Tables, tensors.*(?=## Mistakes)", "", MANUAL)
+    return assembled(text.replace("import pandas as pd\n", ""), tmp_path)
+
+
+def assembled(manual, tmp_path):
     folder = tmp_path / "solutions" / "spread"
-    for name, text in re.findall(
-        r"(?s)```\w+\n# ([\w/]+\.\w+)\n(.*?)```", (ROOT / "docs/authoring.md").read_text()
-    ):
+    for name, text in re.findall(r"(?s)```\w+\n# ([\w/]+\.\w+)\n(.*?)```", manual):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with open(folder / name, "a") as file:
             file.write(text + "\n")
@@ -40,7 +45,8 @@ def grade_example(example):
     return grade
 
 
-def test_the_docs_examples_build_verify_and_demo(example, tmp_path):
+def test_the_docs_examples_build_verify_and_demo(tmp_path):
+    assembled(MANUAL, tmp_path)
     for command in ("build", "verify", "demo"):
         autograder(command, cwd=tmp_path)
     release = tmp_path / "assignments" / "spread"

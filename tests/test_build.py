@@ -15,7 +15,7 @@ from autograder.assignment.source import load
 from autograder.authoring.release import proved_release
 from autograder.errors import AuthorError
 from autograder.sandbox.messages import read_outcome
-from autograder.values.adapters import Opaque, Tolerance
+from autograder.values.adapter import Opaque, Tolerance
 from autograder.values.compare import difference
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.pictures import WRONG, curves
-from autograder.values.adapters import Tolerance
+from autograder.values.adapter import Tolerance
 from autograder.values.compare import difference
 
 ONES = np.ones((2, 1))

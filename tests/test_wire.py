@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from autograder.sandbox.messages import read_outcome
 from autograder.values import wire
-from autograder.values.adapters import Opaque
+from autograder.values.adapter import Opaque
 
 DTYPES = st.sampled_from(["f8", "f4", "i8", "u1", "?", "c16"])
 LEAVES = (
@@ -52,7 +52,7 @@ def test_junk_is_refused_or_decodes_to_plain_values(line):
     [
         b"[" * 40 + b"]" * 40,
         b"[" * 100_000,
-        b'"' + b"a" * wire.MAX_BYTES + b'"',
+        b'"' + b"a" * wire.MAX_LINE + b'"',
         b'{"array":["|O",[1],"AAAAAAAAAAA="]}',
         b'{"array":["<f8",[1000000000000],"AAAAAAAAAAA="]}',
         b'{"array":["<f8",[0,1000000000000],""]}',

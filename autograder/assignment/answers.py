@@ -69,7 +69,7 @@ def unknown_exercise(lesson: Lesson, name: str) -> str:
 def _reference_if_extended(lesson: Lesson, node: Definition, exercise: str) -> list[ast.stmt]:
     """A class may inherit from the reference, and so spell out only the method that it changes."""
     if isinstance(node, ast.ClassDef) and exercise in map(ast.unparse, node.bases):
-        return ast.parse(next(cell.solution for cell in lesson.cells if cell.name == exercise)).body
+        return ast.parse(lesson.stubs[exercise].solution).body
     return []
 
 

@@ -1,93 +1,142 @@
 """Parts an exercise into what students keep and what they write: by default, the whole body."""
 
 import ast
+import re
 import textwrap
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import markers
 from ..errors import AuthorError
-from ..sandbox.stubs import BLANK
 from .model import Exercise
+from .stub import Part, Stub
 from .syntax import Definition, decorator, imports_from, is_marker, marker_arguments, span
 
 
-class Part(NamedTuple):
-    text: str
-    blank_at: int | None = None  # the indentation of the blank, if students write this part
-
-
-@dataclass
-class Stub:
-    exercise: Exercise
-    parts: list[Part]
-    helpers: str  # the rest of the cell, which belongs to the solution
-    solution: str
-
-    @property
-    def student(self) -> str:
-        if self.exercise.kind == "variable":
-            return f"{self.exercise.name} = {BLANK}"
-        return "\n".join(
-            text if indent is None else " " * indent + BLANK for text, indent in self.parts
-        )
-
-    def with_marks(self, begin: str, end: str) -> str:
-        """The solution with another tool's marks around each blank, which hide the helpers too."""
-        lines = [f"{self.exercise.name} = ..."] if self.exercise.kind == "variable" else []
-        for text, indent in self.parts:
-            if indent is None:
-                lines.append(text)
-            else:
-                before = textwrap.indent(f"{begin}\n{self.helpers}".strip(), " " * indent)
-                lines += [before, text, " " * indent + end]
-        return "\n".join(lines)
-
-
-def read_exercise(source: str, tree: ast.Module, path: Path, line: int) -> Stub | None:
+def read_exercises(source: str, tree: ast.Module, path: Path, line: int) -> list[Stub]:
+    """Each takes the lines down to its own last, and the last takes the rest of the cell too."""
     marked = [(node, marker) for node in tree.body if (marker := _marker_of(node))]
-    if not marked:
-        return None
-    node, marker = marked[-1]
-    line += marker.lineno - 1
-    if len(marked) > 1:
-        raise AuthorError(path, line, "each exercise needs a cell of its own")
-    lines = source.split("\n")
-    if isinstance(node, Definition):
-        options = marker_arguments(marker, markers.exercise, path, line)
-        definitions = [part for part in (node, *node.body) if isinstance(part, Definition)]
-        if any(part.body[0].lineno == part.lineno for part in definitions):
-            raise AuthorError(path, line, "put the body of each def on lines of its own")
-        kind: Any = "class" if isinstance(node, ast.ClassDef) else "function"
-        worth = points(options, path, line)
-        exercise = Exercise(node.name, kind, worth, _parameters(node), list(options["returns"]))
-        if isinstance(node, ast.ClassDef):
-            parts = _class_parts(node, lines)
+    lines, found, start = source.split("\n"), [], 0
+    for node, marker in marked:
+        stop = len(lines) if node is marked[-1][0] else span(node).stop
+        own = [other for other in tree.body if start <= span(other).start < stop]
+        place = path, line + marker.lineno - 1
+        if any(
+            other is not node and span(node).stop > span(other).start >= span(node).start
+            for other in own
+        ):
+            raise AuthorError(*place, "put each exercise on lines of its own")
+        reading = _definition if isinstance(node, Definition) else _variable
+        exercise, parts = reading(node, marker, source, *place)
+        found.append(
+            _with_its_lines(exercise, parts, node, own, dict(enumerate(lines[start:stop], start)))
+        )
+        start = stop
+    return found
+
+
+def _with_its_lines(
+    exercise: Exercise, parts: list[Part], node: ast.stmt, own: list[ast.stmt], left: dict[int, str]
+) -> Stub:
+    """`left` has its lines by their index. Starter code leaves them, and markers are rewritten."""
+    stub, lines, helpers = (
+        Stub(exercise, [], "", ""),
+        [left.get(i, "") for i in range(max(left) + 1)],
+        [],
+    )
+
+    def rewrite(statement: ast.stmt, new: list[Part]) -> None:
+        for index in span(statement):
+            del left[index]
+        if new:
+            left[span(statement).start] = "\n".join(part.text for part in new)
+
+    for other in own:
+        if other is node or imports_from(other, "autograder"):
+            rewrite(other, parts if other is node else [])
+            stub.parts += parts if other is node else []
+        elif not is_starter(other):
+            helpers.append(other)
         else:
-            parts = _function_parts(node, lines)
+            given = _starter_parts(other, lines)
+            has_blanks = exercise.kind == "variable" and any(
+                part.blank_at is not None for part in given
+            )
+            rewrite(other, given if has_blanks else [])
+            if has_blanks:
+                stub.parts += given
+            else:
+                texts = stub.before if other.lineno < node.lineno else stub.after
+                texts.append("\n".join(part.student for part in given))
+    stub.helpers = ast.unparse(ast.Module(helpers, []))
+    stub.solution = "\n".join(left[index] for index in sorted(left)).strip("\n")
+    return stub
+
+
+def _definition(
+    node: Any, marker: ast.expr, source: str, path: Path, line: int
+) -> tuple[Exercise, list[Part]]:
+    options, lines = marker_arguments(marker, markers.exercise, path, line), source.split("\n")
+    definitions = [part for part in (node, *node.body) if isinstance(part, Definition)]
+    if any(part.body[0].lineno == part.lineno for part in definitions):
+        raise AuthorError(path, line, "put the body of each def on lines of its own")
+    is_class = isinstance(node, ast.ClassDef)
+    exercise = Exercise(
+        node.name,
+        "class" if is_class else "function",
+        points(options, path, line),
+        _parameters(node),
+        list(options["returns"]),
+        **_rules(options, path, line),
+    )
+    return exercise, _class_parts(node, lines) if is_class else _function_parts(node, lines)
+
+
+def _variable(
+    node: Any, marker: ast.expr, source: str, path: Path, line: int
+) -> tuple[Exercise, list[Part]]:
+    is_choice = is_marker(marker, "choice")
+    options = marker_arguments(marker, markers.choice if is_choice else markers.answer, path, line)
+    name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else ""
+    if not name.isidentifier():
+        raise AuthorError(path, line, "write: name = answer(value, points=...)")
+    if is_choice:
+        several = isinstance(options["value"], (ast.List, ast.Tuple, ast.Set))
+        more: dict[str, Any] = {"options": list(options["among"]), "several": several}
     else:
-        options = marker_arguments(marker, markers.answer, path, line)
-        name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else ""
-        if not name.isidentifier():
-            raise AuthorError(path, line, "write: name = answer(value, points=...)")
-        exercise = Exercise(name, "variable", points(options, path, line), [], [])
-        value = ast.get_source_segment(source, options["value"]) or ""
-        if not (value[0] in "[({" and value[-1] in "])}"):  # only brackets can hold line breaks
-            value = ast.unparse(options["value"])
-        parts = [Part(f"{name} = {value}", 0)]
-    above, below = lines[: span(node).start], lines[span(node).stop :]
-    others = [
-        other for other in tree.body if other is not node and not imports_from(other, "autograder")
-    ]
-    solution = "\n".join([*above, *(part.text for part in parts), *below])
-    return Stub(exercise, parts, ast.unparse(ast.Module(others, [])), solution)
+        more = _rules(options, path, line)
+    exercise = Exercise(name, "variable", points(options, path, line), [], [], **more)
+    value = ast.get_source_segment(source, options["value"]) or ""
+    if not (value[0] in "[({" and value[-1] in "])}"):  # only brackets can hold line breaks
+        value = ast.unparse(options["value"])
+    has_blanks = any(map(is_solution_block, ast.walk(ast.parse(source))))
+    # `total = answer(total, ...)` only marks what the starter code above it has made.
+    return exercise, [] if value == name and has_blanks else [Part(f"{name} = {value}", 0)]
+
+
+def _rules(options: dict[str, Any], path: Path, line: int) -> dict[str, Any]:
+    only, forbid = (
+        [each] if isinstance(each, str) else each for each in (options["only"], options["forbid"])
+    )
+    if not all(isinstance(name, str) for name in (*(only or ()), *forbid)):
+        raise AuthorError(path, line, "only and forbid take lists of names, in quotes")
+    return {
+        "no_loops": bool(options["no_loops"]),
+        "only": None if only is None else list(only),
+        "forbid": {name: name for name in forbid},
+    }
 
 
 def _marker_of(node: ast.stmt) -> ast.expr | None:
     value = node.value if isinstance(node, (ast.Assign, ast.AnnAssign)) else None
     if isinstance(value, ast.Call) and is_marker(value, "answer"):
         return value
+    if (
+        isinstance(value, ast.Call)
+        and is_marker(value, "choice")
+        and any(keyword.arg == "points" for keyword in value.keywords)
+    ):
+        return value  # and not random's own
     return decorator(node, "exercise")
 
 
@@ -95,10 +144,41 @@ def is_solution_block(node: ast.AST) -> bool:
     return isinstance(node, ast.With) and is_marker(node.items[0].context_expr, "solution")
 
 
+def is_starter(node: ast.AST) -> bool:
+    is_block = isinstance(node, ast.With) and is_marker(node.items[0].context_expr, "starter")
+    return is_block or bool(decorator(node, "starter"))
+
+
 def points(options: dict[str, Any], path: Path, line: int) -> float:
-    if not isinstance(options["points"], (int, float)) or options["points"] <= 0:
-        raise AuthorError(path, line, "points must be a number above 0")
+    if not isinstance(options["points"], (int, float)) or options["points"] < 0:
+        raise AuthorError(path, line, "points must be a number, 0 or more")
     return options["points"]
+
+
+def _starter_parts(node: ast.stmt, lines: list[str]) -> list[Part]:
+    if not isinstance(node, ast.With):
+        marker = decorator(node, "starter")
+        return _kept([lines[i] for i in span(node) if not marker or i not in span(marker)])
+    margin = node.body[0].col_offset
+    parts, start = _around_blanks(node, lines, node.lineno)
+    parts += _kept(lines[start : span(node).stop])
+    return [
+        Part(re.sub(rf"(?m)^ {{0,{margin}}}", "", text), at and at - margin) for text, at in parts
+    ]
+
+
+def _around_blanks(node: ast.stmt, lines: list[str], start: int) -> tuple[list[Part], int]:
+    """From `start` to the end of its last solution block; and the index of the next line."""
+    parts = []
+    blocks = (
+        part for part in ast.walk(node) if isinstance(part, ast.With) and is_solution_block(part)
+    )
+    for block in sorted(blocks, key=lambda block: block.lineno):
+        body = textwrap.dedent("\n".join(lines[block.lineno : block.end_lineno]))
+        parts += _kept(lines[start : block.lineno - 1])
+        parts.append(Part(textwrap.indent(body, " " * block.col_offset), block.col_offset))
+        start = span(block).stop
+    return parts, start
 
 
 def _parameters(node: Definition) -> list[str]:
@@ -128,19 +208,10 @@ def _header(node: Definition, lines: list[str]) -> tuple[Part, int]:
 def _function_parts(node: ast.FunctionDef, lines: list[str]) -> list[Part]:
     """Students write only the `with solution():` blocks, if any. With @starter, nothing."""
     header, start = _header(node, lines)
-    parts = [header]
-    blocks = sorted(
-        (part for part in ast.walk(node) if isinstance(part, ast.With) and is_solution_block(part)),
-        key=lambda block: block.lineno,
-    )
-    for block in blocks:
-        body = textwrap.dedent("\n".join(lines[block.lineno : block.end_lineno]))
-        parts += _kept(lines[start : block.lineno - 1])
-        parts.append(Part(textwrap.indent(body, " " * block.col_offset), block.col_offset))
-        start = span(block).stop
+    blanks, start = _around_blanks(node, lines, start)
     rest = lines[start : span(node).stop]
-    if blocks or decorator(node, "starter"):
-        return parts + _kept(rest)
+    if blanks or decorator(node, "starter"):
+        return [header, *blanks, *_kept(rest)]
     return [header, Part("\n".join(rest), node.body[0].col_offset)]
 
 

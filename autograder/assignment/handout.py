@@ -1,12 +1,13 @@
 """The cells that an assignment hands out, and the Program that a submission comes to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from ..intake.cells import Cell
+from ..intake.written import words_alone
 from ..sandbox.messages import CodeCell, Program
 from .names import Binding, names_in, reached_from
 
@@ -22,12 +23,18 @@ class Handout:
     prose: list[str]
     imports: list[str]  # the modules that its given cells import
 
-    def program(self, cells: list[Cell], forgiving: bool = False, skip: bool = True) -> Program:
+    def program(
+        self,
+        cells: list[Cell],
+        forgiving: bool = False,
+        skip: bool = True,
+        modules: Mapping[str, str] = {},
+    ) -> Program:
         """With `skip`, it leaves out the demos that are sure to change nothing."""
         code = self._with_deleted_cells(self.code_cells(cells))
-        if skip:
+        if skip and not modules:  # a module of the student's may keep things between calls
             code = self._without_needless_demos(code, forgiving)
-        return Program(code, self.stubs, forgiving)
+        return Program(code, self.stubs, forgiving, modules=dict(modules))
 
     def code_cells(self, cells: list[Cell]) -> list[CodeCell]:
         """The cell that unpacks a standalone notebook's checks is ours, and has no work here."""
@@ -46,11 +53,13 @@ class Handout:
         """The lesson's own leading cells, if this program begins with exactly those."""
         start = self._leading_cells
         same = [cell[1:] for cell in program.cells[: len(start)]] == [cell[1:] for cell in start]
-        return Program(start, self.stubs, seed=program.seed) if same and start else None
+        if not (same and start) or program.modules:  # those cells might import one of them
+            return None
+        return Program(start, self.stubs, seed=program.seed)
 
     def is_among(self, cells: list[Cell]) -> bool:
         """Whether these cells hold some of the lesson's own prose."""
-        return not set(self.prose[:-1]).isdisjoint(cell.source for cell in cells)
+        return not set(self.prose[:-1]).isdisjoint(words_alone(cell.source) for cell in cells)
 
     @cached_property
     def given(self) -> list[str]:

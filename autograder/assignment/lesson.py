@@ -1,22 +1,29 @@
 """Reads lesson.py or lesson.ipynb into cells, each in the student's version and the solution's."""
 
 import ast
+import builtins
 import difflib
 import re
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
 from .. import markers
 from ..errors import AuthorError, UserError
 from ..intake.cells import Cell, Unreadable, read_cells, split_script
-from ..intake.written import LABEL, PLACEHOLDER
-from . import blanks
+from ..intake.written import LABEL, PLACEHOLDER, words_alone
+from . import blanks, images
 from .handout import Handout
 from .model import Exercise, Question
-from .syntax import imports_from, is_marker, marker_arguments, parse, read_source, span
+from .parsing import parsed
+from .restrictions import rules_of
+from .settings import Settings
+from .stub import Stub
+from .syntax import Definition, imports_from, is_marker, marker_arguments, parse, read_source, span
 
-MARKERS = ("exercise", "answer", "written")
+MARKERS = ("exercise", "answer", "choice", "written")
 TOOLS = "from selfcheck import check, check_saved_file, ready"
 HAND_IN = """\
 ## Before you hand in
@@ -43,8 +50,12 @@ class LessonCell:
     student: str
     solution: str
     line: int = 1
-    name: str = ""
-    stub: blanks.Stub | None = None
+    name: str = ""  # of its question, or its first exercise
+    stubs: list[Stub] = field(default_factory=list)
+
+    def answered(self, answers: dict[str, str]) -> str:
+        texts = [stub.around(answers.get(stub.exercise.name, stub.solution)) for stub in self.stubs]
+        return "\n\n".join(texts) if texts else answers.get(self.name, self.solution)
 
     @property
     def kind(self) -> Literal["code", "markdown"]:
@@ -57,6 +68,11 @@ class Lesson:
     cells: list[LessonCell]
     exercises: dict[str, Exercise]
     questions: list[Question]
+    settings: Settings
+
+    @property
+    def stubs(self) -> dict[str, Stub]:
+        return {stub.exercise.name: stub for cell in self.cells for stub in cell.stubs}
 
     @property
     def title(self) -> str:
@@ -70,20 +86,17 @@ class Lesson:
 
     def answered(self, answers: dict[str, str] | None = None) -> list[Cell]:
         """The solution as a submission, with some exercises answered otherwise."""
-        return [
-            Cell(
-                cell.kind,
-                (answers or {}).get(cell.name, cell.solution),
-                cell.name if cell.role == "written" else "",
-            )
-            for cell in self.cells
-        ]
+        return self._as_cells([cell.answered(answers or {}) for cell in self.cells])
 
     def untouched(self) -> list[Cell]:
-        return self.answered({cell.name: cell.student for cell in self.cells if cell.name})
+        return self._as_cells([cell.student for cell in self.cells])
+
+    def _as_cells(self, sources: list[str]) -> list[Cell]:
+        pairs = zip(self.cells, sources, strict=True)
+        return [Cell(c.kind, text, c.name if c.role == "written" else "") for c, text in pairs]
 
 
-def read_lesson(folder: Path) -> Lesson:
+def read_lesson(folder: Path, settings: Settings) -> Lesson:
     paths = [path for path in (folder / "lesson.py", folder / "lesson.ipynb") if path.is_file()]
     if not paths:
         missing = "it has no lesson.py or lesson.ipynb"
@@ -91,13 +104,15 @@ def read_lesson(folder: Path) -> Lesson:
     if len(paths) == 2 and _words_of(paths[0]) != _words_of(paths[1]):
         raise UserError(f"{folder} has both lesson.py and lesson.ipynb, and they differ. Keep one.")
     path = paths[0]
-    lesson = Lesson(path, [], {}, [])
+    lesson = Lesson(path, [], {}, [], settings)
     for line, cell in _raw_cells(path):
         if cell.kind == "code":
             known = len(lesson.cells)
             _add_code(lesson, _COMMENTED_MAGIC.sub("# ", cell.source), line)
             if "demo" in map(str.lower, cell.tags) and lesson.cells[known:]:
                 _tag_as_demo(lesson, lesson.cells[known])
+            for added in lesson.cells[known:]:
+                _reseed_given(lesson, added)
         else:
             lesson.cells.append(LessonCell("prose", cell.source, cell.source, line))
     if not lesson.exercises:
@@ -121,7 +136,7 @@ def _raw_cells(path: Path) -> list[tuple[int, Cell]]:
         if match := _CODE_IN_PROSE.search(text):
             line = text.count("\n", 0, match.end()) + 1
             raise AuthorError(path, line, "code in a prose cell: put # %% above it")
-        return split_script(text)
+        return [_with_pictures(*each, path, {}) for each in split_script(text)]
     try:
         cells = read_cells(path.name, path.read_bytes())
     except Unreadable as error:
@@ -129,19 +144,23 @@ def _raw_cells(path: Path) -> list[tuple[int, Cell]]:
     numbered = enumerate(path.read_bytes().split(b"\n"), start=1)
     starts = (number + 1 for number, text in numbered if b'"source": [' in text)
     placed = [(next(starts, 1), cell) for cell in cells]
-    return [(line, cell) for line, cell in placed if cell.source.strip()]
+    attached = images.attachments(path) or [{}] * len(cells)
+    shown = [_with_pictures(*each, path, own) for each, own in zip(placed, attached, strict=True)]
+    return [(line, cell) for line, cell in shown if cell.source.strip()]
+
+
+def _with_pictures(line: int, cell: Cell, path: Path, attached: dict[str, str]) -> tuple[int, Cell]:
+    if cell.kind == "code":
+        return line, cell
+    return line, cell._replace(source=images.with_pictures(cell.source, path, line, attached))
 
 
 def _add_code(lesson: Lesson, source: str, line: int) -> None:
     tree = parse(source, lesson.path, line)
     _refuse_misspelt_markers(tree, lesson.path, line)
     last = tree.body[-1] if tree.body else None
-    if found := blanks.read_exercise(source, tree, lesson.path, line):
-        exercise, solution = found.exercise, _without_markers(found.solution)
-        cell = LessonCell("exercise", found.student, solution, line, exercise.name, found)
-        _add_named(lesson, cell)
-        lesson.cells.append(_ours("check", f'check("{exercise.name}")', line))
-        lesson.exercises[exercise.name] = exercise
+    if found := blanks.read_exercises(source, tree, lesson.path, line):
+        _add_exercises(lesson, found, line)
     elif isinstance(last, ast.Expr) and is_marker(last.value, "written"):
         _add_question(lesson, last.value, line)
     else:
@@ -151,7 +170,75 @@ def _add_code(lesson: Lesson, source: str, line: int) -> None:
         if source:
             lesson.cells.append(LessonCell("setup" if first else "given", source, source, line))
         if first:
-            lesson.cells.append(_ours("tools", TOOLS, line))
+            tools = TOOLS if lesson.settings.seed is None else f"{TOOLS}, reseed"
+            lesson.cells.append(_ours("tools", tools, line))
+
+
+def _add_exercises(lesson: Lesson, stubs: list[Stub], line: int) -> None:
+    for stub in stubs:
+        stub.exercise = exercise = _with_whole_names(lesson, stub.exercise, line)
+        _refuse_its_name(lesson, exercise.name, line)
+        lesson.exercises[exercise.name] = exercise
+        if exercise.options:
+            how = "Choose all that apply, as a list, from" if exercise.several else "Choose one of"
+            stub.notes.append(f"{how} {', '.join(map(repr, exercise.options))}.")
+        elif rules := rules_of(exercise):
+            stub.notes.append(f"Rules: {'; '.join(rules)}.")
+        if exercise.kind == "variable" and not exercise.options:
+            stub.before[:0] = _reseeding(lesson, exercise.name)
+    student = "\n\n".join(stub.student for stub in stubs)
+    cell = LessonCell("exercise", student, "", line, stubs[0].exercise.name, stubs)
+    cell.solution = cell.answered({})
+    checks = "\n".join(f'check("{stub.exercise.name}")' for stub in stubs)
+    lesson.cells += [cell, _ours("check", checks, line)]
+
+
+def _with_whole_names(lesson: Lesson, exercise: Exercise, line: int) -> Exercise:
+    """The author spells a rule as the lesson's own code would: np.linalg.solve, or sorted."""
+    given = (each for cell in lesson.of("setup", "given") for each in parsed(cell.student))
+    imports = {
+        name: known[-1][1:]
+        for each in given
+        for name, known in each.aliases.items()
+        if known and known[-1].startswith(":")
+    }
+
+    def whole(name: str) -> str:
+        root, dot, rest = name.partition(".")
+        if root in imports:
+            return f"{imports[root]}{dot}{rest}"
+        if (
+            root
+            and not hasattr(builtins, root)
+            and not (root.isidentifier() and find_spec(root))
+            and root in exercise.forbid
+        ):
+            raise AuthorError(
+                lesson.path,
+                line,
+                f"{name} is not imported or built in. For a method, write .{name}",
+            )
+        return f"builtins.{name}" if hasattr(builtins, root) else name
+
+    only = lesson.settings.only if exercise.only is None and not exercise.options else exercise.only
+    packages = None if only is None else [whole(name).partition(".")[0] for name in only]
+    return replace(exercise, only=packages, forbid={whole(name): name for name in exercise.forbid})
+
+
+def _reseeding(lesson: Lesson, name: str) -> list[str]:
+    """A seed of its own, which stays the same when other cells come and go."""
+    seed = lesson.settings.seed
+    own = f"reseed({zlib.crc32(f'{seed} {name}'.encode()) % 10_000})"
+    return [] if seed is None else [f"{own}  # keep this line: it fixes your random numbers"]
+
+
+def _reseed_given(lesson: Lesson, cell: LessonCell) -> None:
+    """Below an exercise, what a given cell draws must not depend on what the student drew."""
+    if cell.role == "given" and lesson.exercises:
+        body = ast.parse(cell.student).body
+        if not all(isinstance(node, (Definition, ast.Import, ast.ImportFrom)) for node in body):
+            lines = [*_reseeding(lesson, cell.student.partition("\n")[0]), cell.student]
+            cell.student = cell.solution = "\n".join(lines)
 
 
 def _tag_as_demo(lesson: Lesson, cell: LessonCell) -> None:
@@ -177,7 +264,9 @@ def _refuse_stray_markers(tree: ast.Module, path: Path, line: int) -> None:
     for node in (node for node in ast.walk(tree) if isinstance(node, (ast.Call, ast.With))):
         has_points = isinstance(node, ast.Call) and (len(node.args) > 1 or node.keywords)
         is_ours = has_points and any(is_marker(node, name) for name in MARKERS)
-        if is_ours or blanks.is_solution_block(node):
+        if isinstance(node, ast.Call) and is_marker(node, "choice"):  # random has one too
+            is_ours = any(keyword.arg == "points" for keyword in node.keywords)
+        if is_ours or blanks.is_solution_block(node) or blanks.is_starter(node):
             raise AuthorError(
                 path, line + node.lineno - 1, "this marker is not part of an exercise"
             )
@@ -190,22 +279,22 @@ def _add_question(lesson: Lesson, marker: ast.expr, line: int) -> None:
             lesson.path, line, "written() goes right below the Markdown cell that asks it"
         )
     name, label = options["name"], LABEL.format(name=options["name"])
-    question = Question(name, blanks.points(options, lesson.path, line), lesson.cells[-1].student)
+    prompt = words_alone(lesson.cells[-1].student)
+    question = Question(name, blanks.points(options, lesson.path, line), prompt)
     texts = f"{label}\n\n{PLACEHOLDER}", f"{label}\n\n{options['answer']}"
-    _add_named(lesson, LessonCell("written", *texts, line, name))
+    _refuse_its_name(lesson, name, line)
+    lesson.cells.append(LessonCell("written", *texts, line, name))
     lesson.questions.append(question)
 
 
-def _add_named(lesson: Lesson, cell: LessonCell) -> None:
+def _refuse_its_name(lesson: Lesson, name: object, line: int) -> None:
     if not lesson.of("tools"):
         raise AuthorError(
-            lesson.path, cell.line, "the first code cell is the set-up: put the imports above this"
+            lesson.path, line, "the first code cell is the set-up: put the imports above this"
         )
-    if not str(cell.name).isidentifier() or any(cell.name == other.name for other in lesson.cells):
-        raise AuthorError(
-            lesson.path, cell.line, f"{cell.name!r} must be a Python name, and used only once"
-        )
-    lesson.cells.append(cell)
+    taken = [*lesson.exercises, *(question.name for question in lesson.questions)]
+    if not str(name).isidentifier() or name in taken:
+        raise AuthorError(lesson.path, line, f"{name!r} must be a Python name, and used only once")
 
 
 def _without_markers(source: str) -> str:
@@ -228,8 +317,8 @@ def make_handout(lesson: Lesson) -> Handout:
             code.append(("exercise" if cell.role == "exercise" else "demo", cell.student))
     return Handout(
         code,
-        {cell.name: cell.student for cell in lesson.of("exercise")},
-        [cell.student for cell in lesson.of("prose", "closing")],
+        {name: stub.blank for name, stub in lesson.stubs.items()},
+        [words_alone(cell.student) for cell in lesson.of("prose", "closing")],
         [module for cell in lesson.of("setup", "given") for module in _imports(cell.student)],
     )
 

@@ -1,14 +1,15 @@
 """Slips that leave an assignment working for its author, but leaking or broken for students."""
 
 import ast
-import sys
 
 from ..errors import AuthorError
+from . import requirements
 from .answers import unknown_exercise
+from .checks_file import is_in
+from .handed_out import SECRET
 from .lesson import Lesson
 from .syntax import is_marker, names_used, parse, read_source
 
-ON_EVERY_MACHINE = {*sys.stdlib_module_names, "autograder", "matplotlib", "numpy"}
 _INSTEAD = {
     "pytest": " Use f.raises(...), f.expect(...) and f.within(...).",
     "lesson": " Students get the public checks, so they cannot use the lesson's code.",
@@ -25,10 +26,12 @@ def lint_checks(lesson: Lesson) -> None:
                     modules = [alias.name for alias in node.names]
                 else:
                     modules = [node.module or ""]
-                for module in {module.partition(".")[0] for module in modules} - ON_EVERY_MACHINE:
+                for module in (
+                    m for each in modules if not _is_there(lesson, m := each.partition(".")[0])
+                ):
                     problem = (
                         f"students and Gradescope have no {module}: "
-                        "import only NumPy and the standard library."
+                        "import it in the lesson, or list it in requirements.txt."
                     )
                     raise AuthorError(path, node.lineno, problem + _INSTEAD.get(module, ""))
                 imports_us = any(module.startswith("autograder") for module in modules)
@@ -37,6 +40,16 @@ def lint_checks(lesson: Lesson) -> None:
             elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
                 problem = f"{node.value.attr} does nothing without () after it"
                 raise AuthorError(path, node.lineno, problem)
+
+
+def _is_there(lesson: Lesson, module: str) -> bool:
+    folder = lesson.path.parent
+    return (
+        module in requirements.ON_EVERY_MACHINE
+        or (is_in(folder, module) and f"{module}.py" not in SECRET)
+        or module in requirements.of_the_lesson(lesson)
+        or module in requirements.listed_modules(folder)
+    )
 
 
 def lint_lesson(lesson: Lesson) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..runners.limits import Limits
-from ..values.adapters import Tolerance
+from ..values.adapter import Tolerance
+from ..values.wire import ALL_LIBRARIES
 from .handout import Handout
 
 
@@ -17,6 +18,11 @@ class Exercise:
     points: float
     parameters: list[str]
     returns: list[str]
+    no_loops: bool = False
+    only: list[str] | None = None  # the packages that an answer may use; None for any
+    forbid: dict[str, str] = field(default_factory=dict)  # by whole name: the author's spelling
+    options: list[Any] = field(default_factory=list)  # of a multiple choice
+    several: bool = False  # whether it asks for all that apply
 
     def parameter(self, key: str) -> str:
         """The name of an argument that is known by its position or its keyword."""
@@ -60,14 +66,27 @@ class Assignment:
     tolerance: Tolerance
     limits: Limits
     folder: Path  # where its checks find their files
-    data: Path | None = None
+    files: dict[str, Path] = field(default_factory=dict)  # by their path beside the notebook
     rules: dict[str, Any] = field(default_factory=dict)  # what rules.py defines
+    seed: int | None = None
+    handed_out_code: dict[str, str] = field(default_factory=dict)  # of its helper modules, by path
+    libraries: frozenset[str] = ALL_LIBRARIES  # those that it uses, whose values are data
 
     @property
     def points(self) -> float:
         """Written questions included."""
         automatic = sum(exercise.points for exercise in self.exercises.values())
         return round(automatic + sum(question.points for question in self.questions), 6)
+
+    @property
+    def helpers(self) -> set[str]:
+        """The names under which what is handed out can be imported."""
+        return {name.partition("/")[0].removesuffix(".py") for name in self.files}
+
+    @property
+    def preloaded(self) -> list[str]:
+        """Not its helper modules, of which a student may hand in another version."""
+        return [name for name in self.handout.imports if name.partition(".")[0] not in self.helpers]
 
     def checks_for(self, exercise: str) -> list[Check]:
         return [check for check in self.checks if check.exercise == exercise]

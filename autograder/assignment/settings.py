@@ -10,7 +10,7 @@ import msgspec
 
 from ..errors import UserError
 from ..runners.limits import Limits
-from ..values.adapters import Tolerance
+from ..values.adapter import Tolerance
 
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
@@ -66,10 +66,13 @@ class GradescopeSettings(Section, frozen=True):
 
 class Settings(Section, frozen=True):
     timezone: str | None = None
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None = None
+    only: list[str] | None = None
+    files: tuple[str, ...] = ()
     late: LateSettings | None = None
     gradescope: GradescopeSettings = GradescopeSettings()
     equivalent: tuple[Equivalent, ...] = ()
-    tolerance: ToleranceSettings = ToleranceSettings()
+    tolerance: ToleranceSettings | None = None
     limits: LimitSettings = LimitSettings()
 
     def __post_init__(self) -> None:

@@ -1,6 +1,5 @@
 """Runs a notebook in a real Jupyter kernel, which is what the grader must agree with."""
 
-import ast
 import os
 import subprocess
 import sys
@@ -12,33 +11,53 @@ from typing import Any
 
 from ..files import write_files
 from ..intake.cells import Cell
-from ..sandbox.messages import Script
+from ..sandbox import messages
+from ..sandbox.messages import CallBack, Script
 from .ipynb import METADATA, notebook_bytes
 
 CELL_SECONDS = 300
 _MAKE_RUNNER = """\
 from autograder.runners.live import LiveRunner as _LiveRunner
+from autograder.sandbox import messages as _messages
 _autograder_runner = _LiveRunner(get_ipython().user_ns, {stubs!r})"""
+_ASK = """\
+with open({path!r}, "rb") as _file:
+    _scripts = _messages.read_batch(_file.read())
+_replies = _autograder_runner.ask(_scripts, lambda line: input(line.decode()).encode())
+with open({path!r}, "wb") as _file:
+    _file.write(_messages.encode_batch(_replies))"""
 
 
 class KernelRunner:
-    """Answers from the state that the notebook left in the kernel."""
+    """Answers from the state that the notebook left in the kernel, through a file."""
 
-    def __init__(self, client: Any, stubs: dict[str, str]) -> None:
-        self._client = client
+    def __init__(self, client: Any, stubs: dict[str, str], path: Path) -> None:
+        self._client, self._path = client, path
         self.notebook: dict[str, Any] = client.nb
         client.wait_for_reply(client.kc.execute(_MAKE_RUNNER.format(stubs=stubs), silent=True))
 
-    def ask(self, scripts: Sequence[Script]) -> list[list[bytes]]:
-        # As text, because IPython shortens a long list when it shows one.
-        asking = f"_autograder_runner.ask({list(map(list, scripts))!r}).__repr__()"
-        sent = self._client.kc.execute("", silent=True, user_expressions={"replies": asking})
-        value = self._client.wait_for_reply(sent)["content"]["user_expressions"]["replies"]
-        if value["status"] != "ok":
-            raise RuntimeError(f"The kernel raised {value['ename']}: {value['evalue']}")
-        text = ast.literal_eval(value["data"]["text/plain"])
-        replies: list[list[bytes]] = ast.literal_eval(text)
-        return replies
+    def ask(
+        self, scripts: Sequence[Script], call_back: CallBack | None = None
+    ) -> list[list[bytes]]:
+        from jupyter_core.utils import run_sync
+
+        def answer_input(message: dict[str, Any]) -> None:
+            assert call_back
+            self._client.kc.input(call_back(message["content"]["prompt"].encode()).decode())
+
+        if not scripts:
+            return []
+        self._path.write_bytes(messages.encode_batch(scripts))
+        done = run_sync(self._client.kc.execute_interactive)(
+            _ASK.format(path=str(self._path)),
+            silent=True,
+            allow_stdin=bool(call_back),
+            stdin_hook=answer_input,
+            output_hook=lambda message: None,
+        )["content"]
+        if done["status"] != "ok":
+            raise RuntimeError(f"The kernel raised {done['ename']}: {done['evalue']}")
+        return list(map(list, messages.read_batch(self._path.read_bytes())))
 
     def close(self) -> None:
         """The kernel lasts as long as `run_in_kernel` does."""
@@ -78,4 +97,4 @@ def run_in_kernel(
             for index, cell in enumerate(notebook.cells):
                 client.execute_cell(cell, index)
             notebook.metadata = METADATA
-            yield KernelRunner(client, stubs)
+            yield KernelRunner(client, stubs, Path(scratch, "batch"))

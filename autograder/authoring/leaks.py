@@ -10,21 +10,23 @@ from ..errors import AuthorError
 
 MIN_CHARACTERS = 14  # shorter code, such as `len(weights)`, is everybody's
 MIN_FORM = 28
+MAX_CODE = 500_000  # bytes; a larger file is data, and parsing takes a hundred times its size
 
 
-def refuse_leaks(source: Source, released: dict[str, str]) -> None:
-    """`released` holds every text that students will get, by a name for its place."""
-    squeezed = {place: _squeeze(text) for place, text in released.items()}
+def refuse_leaks(source: Source, released: dict[str, bytes]) -> None:
+    """`released` holds all that students will get, by a name for its place."""
+    squeezed = {place: data.translate(None, b" \t\r\n") for place, data in released.items()}
 
     def find(secret: str) -> str | None:
-        return next((place for place, text in squeezed.items() if _squeeze(secret) in text), None)
+        wanted = _squeeze(secret).encode(errors="replace")
+        return next((place for place, data in squeezed.items() if wanted in data), None)
 
     lesson = source.lesson
     forms = {
         form: place
-        for place, text in released.items()
-        if not place.endswith(".json")
-        for form in _forms(text)
+        for place, data in released.items()
+        if len(data) < MAX_CODE and not place.endswith((".json", ".csv"))
+        for form in _forms(data.decode(errors="replace"))
     }
     for cell in lesson.of("exercise"):
         for code in _working_parts(cell.solution):
@@ -43,8 +45,9 @@ def refuse_leaks(source: Source, released: dict[str, str]) -> None:
             problem = f"the model answer would leak through {place}"
             raise AuthorError(lesson.path, cell.line, problem)
     for check in source.assignment.checks:
-        for place, text in released.items():
-            if not check.public and re.search(rf"\b{check.name}\b", text):
+        name = check.name.encode()
+        for place, data in released.items():
+            if not check.public and name in data and re.search(rb"\b%s\b" % name, data):
                 raise fault_in(check, f"the hidden check {check.name} would leak through {place}")
 
 

@@ -5,13 +5,16 @@ import json
 from dataclasses import asdict, replace
 from itertools import takewhile
 
-from ..assignment.source import Source
+from ..assignment import requirements
+from ..assignment.source import Source, checks_text
 from ..assignment.syntax import needed_by, read_source
 from ..judge.feedback import Run
 from ..judge.grading import Judge
 from ..runners.recorded import key_of
 from ..sandbox import messages
-from ..values.adapters import Opaque
+from ..values import wire
+from ..values.adapter import Opaque
+from ..values.adapters import with_leaves
 from ..values.compare import fingerprint
 
 
@@ -19,7 +22,11 @@ def make_bundle(source: Source, judge: Judge, hidden: bool = False) -> dict[str,
     """With the public checks alone, unless `hidden`."""
     checks = [check for check in judge.assignment.checks if hidden or check.public]
     assignment = replace(judge.assignment, checks=checks)
-    judge = replace(judge, key=replace(judge.key, assignment=assignment))
+    # The wrong choices would give the right one away.
+    mistakes = [
+        m for m in judge.key.mistakes if hidden or not assignment.exercises[m.exercise].options
+    ]
+    judge = replace(judge, key=replace(judge.key, assignment=assignment, mistakes=mistakes))
     rules = source.folder / "rules.py"
     facts = {
         "name": assignment.name,
@@ -29,9 +36,13 @@ def make_bundle(source: Source, judge: Judge, hidden: bool = False) -> dict[str,
         "handout": asdict(assignment.handout),
         "tolerance": asdict(assignment.tolerance),
         "limits": asdict(assignment.limits),
-        "has_data": bool(assignment.data),
+        "files": list(assignment.files),
+        "code": assignment.handed_out_code,
+        "seed": assignment.seed,
+        "libraries": sorted(assignment.libraries),
+        "packages": packages_of_students(source),
         "points": {check.name: check.points for check in checks},
-        "mistakes": [[mistake.name, mistake.exercise, mistake.hint] for mistake in source.mistakes],
+        "mistakes": [[m.name, m.exercise, m.hint, m.breach()] for m in mistakes],
     }
     return {
         "assignment.json": json.dumps(facts, indent=1),
@@ -41,9 +52,27 @@ def make_bundle(source: Source, judge: Judge, hidden: bool = False) -> dict[str,
     }
 
 
+def packages_of_students(source: Source) -> dict[str, str]:
+    """By module: what the notebook and its public checks import, and one of each that is listed."""
+    trees = [ast.parse(text) for text in code_of_students(source)]
+    modules = requirements.of_the_lesson(source.lesson, for_students=True)
+    found = requirements.packages_for(modules | requirements.outside_modules(source.folder, trees))
+    for module, package in sorted(requirements.listed_modules(source.folder).items()):
+        if package not in found.values() and module.isidentifier() and not module.startswith("_"):
+            found[module] = package
+    return found
+
+
+def code_of_students(source: Source) -> list[str]:
+    """The public checks, and the rules."""
+    public = {check.name for check in source.assignment.checks if check.public}
+    rules = source.folder / "rules.py"
+    return [_source_of_checks(source, public), read_source(rules) if rules.exists() else ""]
+
+
 def _source_of_checks(source: Source, names: set[str]) -> str:
     """These checks and what they use, without comments."""
-    body = ast.parse(read_source(source.folder / "checks.py")).body
+    body = ast.parse(checks_text(source.lesson)).body
     roots = [node for node in body if isinstance(node, ast.FunctionDef) and node.name in names]
     needed = {*roots, *needed_by(roots, body)}
     return ast.unparse(ast.Module([node for node in body if node in needed], []))
@@ -69,8 +98,16 @@ def _record(source: Source, judge: Judge) -> dict[str, object]:
         # A variable's value is its solution. A check of a mere property of it goes out without it.
         if any(_reads_a_variable(request) and request not in compared for request in requests):
             unrehearsed[check.name] = [r.decode() for r in takewhile(_reads_a_variable, requests)]
+            pairs = zip(requests, replies, strict=True)
+            needed |= {
+                r: _objects_alone(reply)
+                for r, reply in pairs
+                if wire.has("opaque", reply) and r not in compared
+            }
         else:
             needed.update(zip(requests, replies, strict=True))
+            if judge.key.rehearsals[check.name].calls_back:  # which a recording cannot do
+                unrehearsed[check.name] = [request.decode() for request in requests]
     for answer in source.mistakes:  # a check may ask other things of a wrong answer
         compared |= compared_with({answer.exercise: answer.source})
     names = {check.name for check in assignment.checks}
@@ -96,6 +133,13 @@ def _compared(run: Run) -> dict[bytes, bytes]:
     return {call.request: call.expected_reply for call in calls if "expected_reply" in vars(call)}
 
 
+def _objects_alone(reply: bytes) -> bytes:
+    """Where a result has objects, and none of its data."""
+    value = messages.read_outcome(reply).value
+    bare = with_leaves(value, lambda _, leaf: leaf if isinstance(leaf, Opaque) else None)
+    return messages.encode(messages.Outcome("returned", bare))
+
+
 def _reads_a_variable(request: bytes) -> bool:
     asked = messages.read_request(request)
-    return asked.action == "read" and not asked.about
+    return asked.action == "read" and "#" not in (asked.target.name if asked.target else "")

@@ -1,17 +1,21 @@
 """The files that students get, proved and free of leaks."""
 
+import ast
+import re
 from contextlib import closing
 
 from ..assignment.checks_file import fault_in
+from ..assignment.handed_out import local_modules
 from ..assignment.lint import lint_lesson
 from ..assignment.source import Source
+from ..errors import AuthorError
 from ..intake.cells import Cell
 from ..judge.grading import Judge
 from ..judge.opening import open_judge
 from ..student.bundle import unpack
 from . import ipynb, selfcheck_files
 from .leaks import refuse_leaks
-from .recording import make_bundle
+from .recording import code_of_students, make_bundle, packages_of_students
 
 
 def proved_release(source: Source) -> dict[str, bytes]:
@@ -23,12 +27,21 @@ def release_files(source: Source, judge: Judge) -> dict[str, bytes]:
     """By path in the handed-out folder."""
     lint_lesson(source.lesson)
     _prove_checks(source, judge)
-    cells, bundle, data = source.lesson.untouched(), make_bundle(source, judge), data_files(source)
+    cells, bundle, data = (
+        source.lesson.untouched(),
+        make_bundle(source, judge),
+        handed_out_files(source),
+    )
     texts = {f"cell {number} of the notebook": c.source for number, c in enumerate(cells, start=1)}
-    texts |= {name: raw.decode(errors="replace") for name, raw in data.items()}
-    refuse_leaks(source, texts | bundle)
+    _refuse_private_imports(source)
+    refuse_leaks(
+        source,
+        {name: text.encode(errors="replace") for name, text in (texts | bundle).items()} | data,
+    )
     _prove_bundle(source, judge, bundle)
     notebook = {f"{source.assignment.name}.ipynb": ipynb.notebook_bytes(cells)}
+    if packages := dict.fromkeys(packages_of_students(source).values()):
+        notebook["requirements.txt"] = "\n".join(["numpy", "matplotlib", *packages, ""]).encode()
     return notebook | selfcheck_files.support_files(bundle) | data
 
 
@@ -45,10 +58,27 @@ def standalone_notebook(source: Source) -> bytes:
     return ipynb.to_bytes(notebook)
 
 
-def data_files(source: Source) -> dict[str, bytes]:
-    paths = sorted(path for path in (source.folder / "data").rglob("*") if path.is_file())
-    names = {path.relative_to(source.folder).as_posix(): path for path in paths}
-    return {name: path.read_bytes() for name, path in names.items() if "/." not in name}
+def handed_out_files(source: Source) -> dict[str, bytes]:
+    paths = sorted(
+        each for path in source.assignment.files.values() for each in (path, *path.rglob("*"))
+    )
+    names = {path.relative_to(source.folder).as_posix(): path for path in paths if path.is_file()}
+    return {
+        name: path.read_bytes()
+        for name, path in names.items()
+        if not re.search(r"/\.|__pycache__", name)
+    }
+
+
+def _refuse_private_imports(source: Source) -> None:
+    trees = [ast.parse(text) for text in code_of_students(source)]
+    if private := sorted(
+        local_modules(source.folder, trees).keys() - source.assignment.files.keys()
+    ):
+        problem = f"a public check or a rule imports {private[0]}, which students do not get"
+        raise AuthorError(
+            source.folder / "checks.py", 1, f"{problem}. List it under files in assignment.toml"
+        )
 
 
 def _prove_checks(source: Source, judge: Judge) -> None:
@@ -60,7 +90,7 @@ def _prove_checks(source: Source, judge: Judge) -> None:
             problem = f"{check.name} makes other inputs each time: seed them inside the check"
             raise fault_in(check, problem)
     for verdict in judge.run(program(source.lesson.untouched())).verdicts:
-        if not verdict.failure:
+        if not verdict.failure and verdict.check.points:
             raise fault_in(verdict.check, f"the untouched stub passes {verdict.check.name}")
 
 

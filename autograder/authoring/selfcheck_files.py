@@ -11,15 +11,15 @@ ROOT = Path(__file__).parent.parent
 # A check cell needs only NumPy. The last cell's fresh process needs IPython, as every kernel does.
 PORTABLE = {
     ".": "errors files markers pictures words",
-    "values": "adapters compare wire",
-    "sandbox": "backend calls child figures installation interrupts messages notebook patching "
-    "repairs scopes scratch shell statements stubs tracebacks",
+    "values": "adapter adapters arrays compare exact frames plain sparse tables tensors wire",
+    "sandbox": "backend calls child figures installation interrupts messages notebook operations "
+    "patching repairs scopes scratch seeding shell statements stubs tracebacks",
     "runners": "child_runner launch limits live recorded runner spawned watch",
     "intake": "cells written",
-    "assignment": "checks_file handout model names",
-    "checks": "call conversation key proxy verdicts",
+    "assignment": "checks_file handout model names parsing reach restrictions",
+    "checks": "call callbacks choices conversation key proxy verdicts",
     "diagnosis": "evidence general_rules naming",
-    "judge": "feedback grading relevance result",
+    "judge": "feedback grading modules relevance result",
     "reports": "drawing fragments",
     "student": "bundle hosted in_kernel saved selfcheck",
 }

@@ -98,10 +98,10 @@ def simulate(source: Source, size: int, seed: int = 0) -> Iterator[Simulated]:
     ]
     for number in range(size):
         answers = {}
-        for cell in source.lesson.of("exercise"):
-            unusual = [answer.source for answer in alternatives if answer.exercise == cell.name]
-            answers[cell.name] = (
-                dice.choice(unusual) if unusual and dice.random() < SHARE_UNUSUAL else cell.solution
+        for name, stub in source.lesson.stubs.items():
+            unusual = [answer.source for answer in alternatives if answer.exercise == name]
+            answers[name] = (
+                dice.choice(unusual) if unusual and dice.random() < SHARE_UNUSUAL else stub.solution
             )
         mistake = dice.choices(source.mistakes, popularity)[0] if number in wrong else None
         if mistake:

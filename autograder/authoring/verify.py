@@ -1,6 +1,7 @@
 """Proves an assignment's checks, by grading known answers as any submission is graded."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -9,12 +10,14 @@ from typing import Literal
 from ..assignment.source import Source
 from ..judge.grading import Judge, grade_cells, ungraded
 from ..judge.opening import open_judge
-from ..judge.result import Result
+from ..judge.result import CheckResult, Result
 from ..runners import pool
 from .build import prove_lesson
 from .mutants import Mutant, mutants
 
 _TYPOS = ("AttributeError", "NameError")
+_DRAWS = re.compile(r"\b(random|rng)\.\w+\(|\.(sample|randn?)\(")
+_SEEDS = re.compile(r"seed|random_state|default_rng")
 
 
 @dataclass
@@ -40,21 +43,22 @@ def verify(source: Source, sandboxed: bool) -> Findings:
     work, give_up = partial(_grade, source), partial(_give_up, source)
     graded = list(pool.run_all(trials, work, opener, give_up, pool.cores()))
     graded.sort(key=lambda pair: trials.index(pair[0]))
-    survivors = [trial for trial, r in graded if trial.mutant and r.score == r.max_score]
+    survivors = [trial for trial, r in graded if trial.mutant and r.exercises and not _failed(r)]
     problems = [problem for trial, result in graded if (problem := _fault(trial, result))]
     problems += _idle_checks(source, [result for _, result in graded])
     problems += _unexplained(source, survivors)
     doubts = [doubt for trial, result in graded if (doubt := _likely_typo(trial, result))]
+    doubts += _unseeded(source)
     return Findings(Counter(trial.kind for trial in trials), len(survivors), doubts, problems)
 
 
 def _trials(source: Source) -> list[Trial]:
     trials = [Trial("alternative", a.name, a.exercise, a.source) for a in source.alternatives]
     trials += [Trial("mistake", a.name, a.exercise, a.source) for a in source.mistakes]
-    for cell in source.lesson.of("exercise"):
+    for name, stub in source.lesson.stubs.items():
         trials += [
-            Trial("mutant", found.after, cell.name, found.source, found)
-            for found in mutants(cell.solution)
+            Trial("mutant", found.after, name, found.source, found)
+            for found in mutants(stub.solution)
         ]
     return trials
 
@@ -68,6 +72,21 @@ def _give_up(source: Source, trial: Trial) -> tuple[Trial, Result]:
     return trial, ungraded(source.assignment, "", "error", "the grader kept stopping")
 
 
+def _unseeded(source: Source) -> list[str]:
+    variables = [stub for stub in source.lesson.stubs.values() if stub.exercise.kind == "variable"]
+    drawing = [
+        stub.exercise.name
+        for stub in variables
+        if _DRAWS.search(stub.solution) and not _SEEDS.search(stub.solution)
+    ]
+    if source.settings.seed is not None or not drawing:
+        return []
+    return [
+        f"Does {drawing[-1]} draw random numbers? Then any draw above it moves them. "
+        "Put seed = 1 in assignment.toml."
+    ]
+
+
 def _likely_typo(trial: Trial, result: Result) -> str | None:
     for exercise in result.exercises:
         feedback = exercise.feedback if exercise.name == trial.exercise else None
@@ -76,19 +95,21 @@ def _likely_typo(trial: Trial, result: Result) -> str | None:
     return None
 
 
+def _failed(result: Result) -> list[CheckResult]:
+    return [check for each in result.exercises for check in each.checks if not check.passed]
+
+
 def _fault(trial: Trial, result: Result) -> str | None:
     if result.status == "error":
         return f"{trial.name}: {result.reason}"
-    failed = [
-        check for exercise in result.exercises for check in exercise.checks if not check.passed
-    ]
+    failed = _failed(result)
     if trial.kind == "alternative" and (failed or result.score is None):
         why = f"{failed[0].name}: {failed[0].message}" if failed else result.reason
         return f"{trial.name} is meant to be right, but fails {why}"
     if trial.kind != "mistake":
         return None
     own = next((exercise for exercise in result.exercises if exercise.name == trial.exercise), None)
-    if own and own.score == own.max_score:
+    if own and all(check.passed for check in own.checks):
         return f"the mistake {trial.name} loses nothing. Add a check that catches it."
     undefined = own and (own.mistake == "definition_fails" or not own.code)
     if own and own.feedback and undefined and own.mistake != trial.name:
@@ -107,12 +128,16 @@ def _idle_checks(source: Source, results: list[Result]) -> list[str]:
     """An answer that fails every check, by raising, say, shows nothing about any one of them."""
     caught = set()
     for exercise in (exercise for result in results for exercise in result.exercises):
-        if exercise.score or (exercise.feedback and not exercise.feedback.where and exercise.code):
+        if exercise.feedback and exercise.feedback.kind == "rule":
+            continue  # then no check ran
+        if any(check.passed for check in exercise.checks) or (
+            exercise.feedback and not exercise.feedback.where and exercise.code
+        ):
             caught |= {check.name for check in exercise.checks if not check.passed}
     return [
         f"{check.name} catches nothing."
         for check in source.assignment.checks
-        if check.name not in caught
+        if check.name not in caught and not source.assignment.exercises[check.exercise].options
     ]
 
 

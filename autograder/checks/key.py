@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..assignment.model import Assignment
 from ..runners.runner import Runner
+from ..values import wire
 
 
 class Rehearsal(NamedTuple):
@@ -13,6 +14,11 @@ class Rehearsal(NamedTuple):
 
     requests: list[bytes]
     replies: list[bytes]  # the reference's; a handout leaves out those that are solutions
+
+    @property
+    def calls_back(self) -> bool:
+        """Such requests cannot be sent ahead: their functions exist only while the check runs."""
+        return any(wire.has("callback", request) for request in self.requests)
 
 
 @dataclass
@@ -22,6 +28,7 @@ class Mistake:
     hint: str
     # To the usual requests, by check. They are worked out when first needed.
     replies: Callable[[], dict[str, list[bytes]]]
+    breach: Callable[[], str] = str  # what it uses against the rules, if anything
 
 
 @dataclass

@@ -1,19 +1,24 @@
 """Runs an assignment's checks: on the reference to make the key, and then on a submission."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
 from ..assignment.checks_file import fault_in, line_of
 from ..assignment.model import Assignment, Check
+from ..assignment.restrictions import Breach
 from ..errors import Failure
 from ..files import working_in
 from ..runners.runner import Runner
 from ..runners.watch import SandboxLost
+from ..sandbox import messages
+from ..sandbox.messages import Outcome
 from .call import Call
 from .conversation import Conversation
 from .key import AnswerKey, Rehearsal
 from .proxy import Proxy
+
+_NOT_REACHED = messages.encode(Outcome("crashed"))
 
 
 @dataclass
@@ -26,21 +31,32 @@ class Verdict:
     thought_sound: set[str]
 
 
-def run_checks(key: AnswerKey, student: Runner, exercises: Collection[str] = ()) -> list[Verdict]:
+def run_checks(
+    key: AnswerKey,
+    student: Runner,
+    exercises: Collection[str] = (),
+    breaches: Mapping[str, Breach] = {},
+) -> list[Verdict]:
     """Those of these exercises, or of all. A check's usual requests are all made, pass or fail."""
     checks = key.assignment.checks_in_order()
     checks = [check for check in checks if not exercises or check.exercise in exercises]
     verdicts: list[Verdict] = []
-    failed: set[str] = set()
+    failed = set(breaches)
     with working_in(key.assignment.folder):
-        for _, group in groupby(checks, lambda check: (check.public, check.exercise)):
-            verdicts += _run_together(key, list(group), student, failed)
+        for (_, exercise), group in groupby(checks, lambda check: (check.public, check.exercise)):
+            if breach := breaches.get(exercise):  # then its results do not count
+                failure = Failure("rule", breach, None)
+                verdicts += [Verdict(check, failure, [], [], "", set()) for check in group]
+            else:
+                verdicts += _run_together(key, list(group), student, failed)
         return [_on_second_thoughts(key, verdict, student, failed) for verdict in verdicts]
 
 
 def rehearse(assignment: Assignment, check: Check, reference: Runner) -> Verdict:
     """The reference must pass."""
-    conversation = Conversation(check.name, reference, None, Rehearsal([], []), [], set())
+    conversation = Conversation(
+        assignment, check.name, reference, None, Rehearsal([], []), [], set()
+    )
     with working_in(assignment.folder):
         verdict = _run(assignment, check, conversation)
     if failure := verdict.failure:
@@ -48,7 +64,7 @@ def rehearse(assignment: Assignment, check: Check, reference: Runner) -> Verdict
         problem = f"{check.name} fails on the reference: {str(cause) or type(cause).__name__}"
         if failure.call and (where := failure.call.outcome.where):
             problem += f" (in the lesson's {where.splitlines()[-1].partition(', in ')[2]})"
-        elif isinstance(cause, (AttributeError, TypeError)):
+        elif isinstance(cause, AttributeError) or "AttributeError" in problem:
             problem += ". An exercise has agrees_on(), and a variable value(): see the manual"
         raise fault_in(check, problem, line_of(cause, check.function.__code__.co_filename))
     if not verdict.calls:
@@ -60,6 +76,30 @@ def rehearsal_of(verdict: Verdict) -> Rehearsal:
     return Rehearsal([c.request for c in verdict.calls], [c.reply for c in verdict.calls])
 
 
+def usual_replies(key: AnswerKey, checks: list[Check], runner: Runner) -> dict[str, list[bytes]]:
+    """By check, with no verdict. Where one stops early, the replies that are left count as lost."""
+    ahead = [check.name for check in checks if _can_be_sent_ahead(key, check)]
+    scripts = [key.rehearsals[name].requests for name in ahead]
+    replies = dict(zip(ahead, runner.ask(scripts), strict=True))
+    with working_in(key.assignment.folder):
+        for verdict in _run_together(
+            key, [c for c in checks if c.name not in ahead], runner, set()
+        ):
+            left = len(key.rehearsals[verdict.check.name].requests) - len(verdict.replies)
+            replies[verdict.check.name] = verdict.replies + [_NOT_REACHED] * left
+    return replies
+
+
+def _can_be_sent_ahead(key: AnswerKey, check: Check) -> bool:
+    usual = key.rehearsals[check.name]
+    return bool(usual.requests) and not usual.calls_back
+
+
+def _replies_on_script(conversation: Conversation) -> list[bytes]:
+    calls = conversation.calls[: conversation.steps_on_script]
+    return [call.reply for call in calls] if conversation.usual.calls_back else []
+
+
 def _run_together(
     key: AnswerKey, checks: list[Check], student: Runner, failed: set[str]
 ) -> list[Verdict]:
@@ -67,13 +107,15 @@ def _run_together(
     scripts = {
         check.name: key.rehearsals[check.name].requests
         for check in checks
-        if key.rehearsals[check.name].requests and failed.isdisjoint(check.needs[1:])
+        if _can_be_sent_ahead(key, check) and failed.isdisjoint(check.needs[1:])
     }
     replies = dict(zip(scripts, student.ask(list(scripts.values())), strict=True))
     verdicts = []
     for check in checks:
         usual, answered = key.rehearsals[check.name], replies.get(check.name, [])
-        conversation = Conversation(check.name, student, key.reference, usual, answered, failed)
+        conversation = Conversation(
+            key.assignment, check.name, student, key.reference, usual, answered, failed
+        )
         verdicts.append(_run(key.assignment, check, conversation))
         if verdicts[-1].failure:
             failed.add(check.exercise)
@@ -115,7 +157,7 @@ def _run(assignment: Assignment, check: Check, conversation: Conversation) -> Ve
     return Verdict(
         check,
         failure,
-        conversation.usual_replies,
+        conversation.usual_replies or _replies_on_script(conversation),
         conversation.calls,
         conversation.remark,
         conversation.thought_sound,

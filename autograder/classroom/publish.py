@@ -85,7 +85,7 @@ def _gradebook(
             elif result.pending and not provisional:
                 held_back += 1
             else:
-                shares[person] = min(1, result.score / result.max_score)
+                shares[person] = min(1, result.score / result.max_score) if result.max_score else 1
     new = upload.new_grades(book, shares)
     write_whole(output.folder / "gradebook.csv", upload.filled_in(book, new))
     column = book.table.header[book.column].strip()

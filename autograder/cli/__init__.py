@@ -48,7 +48,8 @@ def main() -> None:
 
     An ASSIGNMENT is a folder such as solutions/forward_pass.
     """
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores are for submissions
+    # The cores are for submissions, and a library's threads would not survive a fork.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
     gc.set_threshold(
         20_000
     )  # results are many small objects that live on, so frequent collection finds nothing

@@ -12,6 +12,9 @@ from collections.abc import Callable
 from importlib.metadata import distribution
 from pathlib import Path, PurePath
 
+from ..assignment.lesson import read_lesson
+from ..assignment.requirements import for_the_grader
+from ..assignment.settings import read_settings
 from ..classroom.options import Options
 from ..classroom.ownership import require_ours
 from ..errors import UserError
@@ -92,9 +95,10 @@ def _context(folder: Path, is_course: bool) -> dict[str, bytes]:
     for path in sorted(PACKAGE.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             files[f"autograder/{path.relative_to(PACKAGE).as_posix()}"] = path.read_bytes()
-    listed = folder / "requirements.txt"
-    packages = listed.read_text("utf-8-sig") if listed.exists() else ""
-    files["requirements.txt"] = (packages + ("\n.[nbgrader]" if is_course else "")).encode()
+    packages = for_the_grader(read_lesson(folder, read_settings(folder)))
+    files["requirements.txt"] = "\n".join(
+        [*packages, ".[nbgrader]"] if is_course else packages
+    ).encode()
     return files
 
 

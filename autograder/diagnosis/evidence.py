@@ -51,10 +51,16 @@ class Evidence:
     @cached_property
     def calls(self) -> list[Call]:
         """Every call that these checks usually make, passed or failed, in order."""
-        calls, tolerance = [], self.key.assignment.tolerance
+        calls, tolerance, libraries = (
+            [],
+            self.key.assignment.tolerance,
+            self.key.assignment.libraries,
+        )
         for verdict in self.verdicts:
             requests = self.key.rehearsals[verdict.check.name].requests
             for step, reply in enumerate(verdict.replies):
                 expected = partial(self.key.usual_reply, verdict.check.name, step)
-                calls.append(Call(self.exercise, tolerance, requests[step], reply, expected))
+                calls.append(
+                    Call(self.exercise, tolerance, libraries, requests[step], reply, expected)
+                )
         return calls

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..markers import rule
-from ..values.adapters import Tolerance
+from ..sandbox.messages import question
+from ..values.adapter import Tolerance
 from ..values.compare import difference
 from .evidence import Evidence
 
@@ -77,7 +78,10 @@ def unstable_step(seen: Evidence) -> Found:
 )
 def remembers_earlier_calls(seen: Evidence) -> Found:
     first_replies: dict[bytes, bytes] = {}
-    if any(first_replies.setdefault(call.request, call.reply) != call.reply for call in seen.calls):
+    if any(
+        first_replies.setdefault(question(call.request), call.reply) != call.reply
+        for call in seen.calls
+    ):
         return "random" not in seen.code and "The same arguments gave two different results."
     return None
 
@@ -232,7 +236,7 @@ def lost_precision(seen: Evidence) -> Found:
     for digits in range(1, 12):
         if not difference(got, expected.round(digits), Tolerance(0, 1e-15)):
             return (abs(expected) > 0.1).any() and f"The result is rounded to {digits} decimals."
-    if seen.call.asked.about:  # in an object with a history, a small error may have any cause
+    if seen.call.asked.target:  # in an object with a history, a small error may have any cause
         return None
     # An error in every entry, and not just in the tails, which would be a matter of range.
     wrong = seen.call.difference and seen.call.difference.wrong

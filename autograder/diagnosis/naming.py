@@ -12,7 +12,8 @@ from ..checks.key import Mistake
 from ..pictures import Picture
 from ..runners.watch import SandboxLost
 from ..sandbox.messages import Outcome
-from ..values.adapters import Opaque, Tolerance
+from ..values.adapter import Opaque, Tolerance
+from ..values.adapters import with_leaves
 from ..values.compare import difference, fingerprint
 from . import general_rules
 from .evidence import Evidence
@@ -35,6 +36,8 @@ class Likeness(IntEnum):
 
 def diagnose(seen: Evidence) -> Finding | None:
     """From the surest kind of sign to the vaguest."""
+    if seen.kind == "rule":
+        return _by_breach(seen)
     if not seen.failure.call:
         return None
     general = _tagged(vars(general_rules), "rule_for", seen)
@@ -54,6 +57,14 @@ def diagnose(seen: Evidence) -> Finding | None:
 def illustrate(seen: Evidence) -> Picture | None:
     drawn = (_try(draw, seen) for draw in _tagged(seen.key.assignment.rules, "picture_for", seen))
     return next(filter(None, drawn), None)
+
+
+def _by_breach(seen: Evidence) -> Finding:
+    breach: Any = seen.failure.problem
+    for mistake in seen.key.mistakes:
+        if mistake.exercise == seen.exercise.name and mistake.breach() == breach.what:
+            return Finding(mistake.name, mistake.hint)
+    return Finding("breaks_a_rule", "breaks a rule of the exercise, so its results do not count.")
 
 
 def _tagged(namespace: dict[str, Any], tag: str, seen: Evidence) -> list[Any]:
@@ -92,11 +103,11 @@ def _by_behaviour(mistakes: list[Mistake], seen: Evidence) -> Finding | None:
     suspects = []
     for mistake in mistakes:
         known = [mistake.replies()[name][step] for name, step in places]
-        if _likeness(seen.call.outcome, known_outcome(known[lead]), tolerance) >= enough:
+        if _likeness(seen.call.outcome, _known(known[lead], seen), tolerance) >= enough:
             likenesses = [
                 Likeness.SAME_EFFECTS_TOO
                 if call.reply == reply
-                else _likeness(call.outcome, known_outcome(reply), tolerance)
+                else _likeness(call.outcome, _known(reply, seen), tolerance)
                 for call, reply in zip(seen.calls, known, strict=True)
             ]
             suspects.append((likenesses, known, mistake))
@@ -119,16 +130,27 @@ def _is_telling(likenesses: list[Likeness], known: list[bytes], seen: Evidence) 
     shared = [
         bool(likeness)
         for likeness, reply, call in zip(likenesses, known, seen.calls, strict=True)
-        if not _likeness(known_outcome(reply), known_outcome(call.expected_reply), tolerance)
+        if not _likeness(_known(reply, seen), _known(call.expected_reply, seen), tolerance)
     ]
     return 2 * sum(shared) >= len(shared)
+
+
+def _described(value: Any) -> Any:
+    """Two objects equal nothing, but are alike if they are of one class."""
+    return with_leaves(
+        value, lambda _, leaf: leaf.description if isinstance(leaf, Opaque) else leaf
+    )
+
+
+def _known(reply: bytes, seen: Evidence) -> Outcome:
+    return known_outcome(reply, seen.key.assignment.libraries)
 
 
 def _likeness(ours: Outcome, theirs: Outcome, tolerance: Tolerance) -> Likeness:
     if (ours.kind, ours.error) != (theirs.kind, theirs.error):
         return Likeness.NONE
     if not isinstance(theirs.value, Opaque):
-        same = not difference(ours.value, theirs.value, tolerance)
+        same = not difference(_described(ours.value), _described(theirs.value), tolerance)
     elif isinstance(ours.value, Opaque):
         same = ours.value == theirs.value
     else:  # a handout holds only the fingerprint of a variable

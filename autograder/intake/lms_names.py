@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 
@@ -21,6 +22,11 @@ _BRIGHTSPACE = re.compile(
     r"([0-9]+)-[0-9]+ - (.+?) - (?=(?:(?! - ).)*20[0-9]{2})((?:(?! - ).){8,60})( - .*)?"
 )
 _YEAR = re.compile(r"(?<![0-9])20[0-9]{2}(?![0-9])")
+_PREFIX = re.compile(
+    r"^(?:.+_assignsubmission_[a-z]+_|.+?_[0-9]{4}(?:-[0-9]{2}){5}_|[0-9]+-[0-9]+ - .+ - "
+    r"|(?:.*?_[0-9]+|.*anon_\w{5})_[0-9]+_)(?=.+\.)"
+)
+_COPY = re.compile(r"(-[0-9a-f-]+| ?\([0-9]+\))(?=\.py$)")
 MAX_FILES_OF_ONE_STUDENT = 5
 
 
@@ -152,3 +158,21 @@ def name_brightspace_students(attempts: list[Submission]) -> None:
     for attempt in attempts:
         last = latest[attempt.student.rpartition("_")[2]]
         attempt.student, attempt.name = last.student, last.name
+
+
+def paths_beside(notebook: str, others: Iterable[str]) -> dict[str, str]:
+    """A student's files from the notebook's folder, by the path that they had there.
+
+    So without what an LMS or a browser added to their names, or the zips that they came in.
+    """
+    is_renamed = any(map(_PREFIX.match, notebook.split("/")))
+
+    def own(name: str) -> list[str]:
+        parts = [_PREFIX.sub("", part) if is_renamed else part for part in name.split("/")]
+        return [_COPY.sub("", part) for part in parts if not part.lower().endswith(".zip")]
+
+    folder, found = own(notebook)[:-1], {}
+    for name in sorted(others, key=lambda name: (len(name), name)):  # a later copy comes later
+        if name != notebook and (parts := own(name))[: len(folder)] == folder:
+            found["/".join(parts[len(folder) :])] = name
+    return found

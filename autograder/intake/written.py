@@ -8,6 +8,11 @@ LABEL = "**Your answer ({name}):**"
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 MAX_CHARACTERS = 20_000
 MAX_CELLS = 30
+# What leads up to a picture's address, in Markdown or in HTML, and that address.
+PICTURE = re.compile(
+    r"""(!\[[^\]\n]{0,500}\]\( *|<img\b[^>]{0,500}?\bsrc *= *["']?)"""
+    r"""((?<=[(])<[^>\n]+>|(?<=["'])[^"'\n]+|[^\s)>"']+)"""
+)
 # Otter's marks, and pasted pictures.
 _NOT_WORDS = re.compile(r"<!-- (BEGIN|END) QUESTION -->|data:image/[\w+;,/=]+")
 _UNANSWERED = re.compile(rf"\*?{re.escape(PLACEHOLDER.strip('*'))}\*?|YOUR ANSWER HERE")
@@ -45,8 +50,17 @@ def find_answer(cells: list[Cell], name: str, prompt: str, handed_out: list[str]
 
 
 def _plain(cell: Cell) -> Cell:
-    marked_up = "<!--" in cell.source or "data:image" in cell.source
-    return cell._replace(source=_NOT_WORDS.sub("", cell.source).strip()) if marked_up else cell
+    return (
+        cell
+        if cell.kind == "code" and "data:image" not in cell.source
+        else cell._replace(source=words_alone(cell.source))
+    )
+
+
+def words_alone(text: str) -> str:
+    """The same whether a picture is in the text, or in a file that it names."""
+    marked_up = any(sign in text for sign in ("<!--", "data:image", "![", "<img"))
+    return _NOT_WORDS.sub("", PICTURE.sub(r"\1", text)).strip() if marked_up else text
 
 
 def _from_script(source: str, label: re.Pattern[str]) -> str:

@@ -33,6 +33,10 @@ class Run:
     def score(self, exercise: str) -> float:
         return total([v.check.points for v in self.verdicts_of(exercise) if not v.failure])
 
+    def merit(self, exercise: str) -> tuple[float, int]:
+        """A check that is worth nothing still counts for something."""
+        return self.score(exercise), sum(not v.failure for v in self.verdicts_of(exercise))
+
 
 def exercise_result(key: AnswerKey, exercise: Exercise, run: Run) -> ExerciseResult:
     verdicts = run.verdicts_of(exercise.name)
@@ -76,7 +80,7 @@ def _explain(result: ExerciseResult, seen: Evidence, failed: set[str]) -> None:
     check = seen.first.check
     feedback = result.feedback = Feedback(check.title, check.public, hint=check.advice)
     blockers = [failed.intersection(v.check.needs[1:]) for v in seen.verdicts if v.failure]
-    if all(blockers) and len(blockers) < len(seen.verdicts):
+    if seen.kind != "rule" and all(blockers) and len(blockers) < len(seen.verdicts):
         names = " and ".join(sorted(set().union(*blockers)))
         result.mistake = "earlier_exercise"
         feedback.hint = f"This looks like it fails only because of your {names}. {_MEND_FIRST}"
@@ -90,7 +94,7 @@ def _explain(result: ExerciseResult, seen: Evidence, failed: set[str]) -> None:
         feedback.hint = f"This looks like a version that {finding.hint} {detail}".strip()
     elif result.started:
         result.behaviour = fingerprint([(call.outcome.error, call.got) for call in seen.calls])
-    if check.public:
+    if check.public or seen.kind == "rule":  # a breach is in the student's own source
         feedback.kind, feedback.difference = seen.kind, str(seen.failure)
         if seen.failure.call and seen.kind not in ("undefined", "unstarted"):
             feedback.called = str(seen.call) if seen.call.asked.action != "read" else ""

@@ -1,10 +1,13 @@
 """Grades one notebook: as Jupyter would run it and, only if that loses marks, with repairs."""
 
 import time
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 from ..assignment.model import Assignment
+from ..assignment.restrictions import breaches
 from ..checks.key import AnswerKey
 from ..checks.verdicts import Verdict, run_checks
 from ..intake.cells import Cell
@@ -13,6 +16,7 @@ from ..runners.child_runner import ChildRunner, Mishaps
 from ..runners.watch import Launcher
 from ..sandbox.messages import Program
 from .feedback import Run, exercise_result
+from .modules import changed_from_handout
 from .relevance import other_exercises, relevance
 from .result import Note, RepairNote, Result, Status, WrittenAnswer, total
 
@@ -36,7 +40,8 @@ class Judge:
         runner = ChildRunner(self.launcher, program, self.assignment.limits, shared, mishaps)
         runner.batches = self.shortcuts
         usual = self.key.rehearsals.values()
-        runner.room_for_replies += 8 * sum(sum(map(len, each.replies)) for each in usual)
+        size = sum(sum(map(len, each.replies)) for each in usual)
+        runner.room_for_replies += min(8 * size, 2 * size + (32 << 20))
         return runner
 
     def secret_runner(self, program: Program) -> ChildRunner:
@@ -46,7 +51,10 @@ class Judge:
 
     def run(self, program: Program, mishaps: Mishaps | None = None) -> Run:
         with closing(self.runner(program, mishaps)) as runner:
-            return Run(runner.run_notebook(), run_checks(self.key, runner))
+            report = runner.run_notebook()
+            cells = [cell for cell in program.cells if program.forgiving or cell.role != "deleted"]
+            broken = breaches(self.assignment, cells, program.modules, report.definitions)
+            return Run(report, run_checks(self.key, runner, breaches=broken))
 
     def close(self) -> None:
         self.launcher.close()
@@ -57,12 +65,15 @@ def ungraded(assignment: Assignment, student: str, status: Status, reason: str) 
     return Result(student, status, points, reason=reason, assignment=assignment.name)
 
 
-def grade_cells(judge: Judge, student: str, cells: list[Cell]) -> Result:
+def grade_cells(
+    judge: Judge, student: str, cells: list[Cell], modules: Mapping[str, str] = {}
+) -> Result:
+    """`modules` are the student's own, by their path beside the notebook."""
     assignment = judge.assignment
     if others := other_exercises(assignment, cells):
         reason = f"It is work for another assignment, with {', '.join(others[:3])}."
         return ungraded(assignment, student, "unreadable", reason)
-    plain, forgiving = _runs(judge, cells)
+    plain, forgiving = _runs(judge, cells, changed_from_handout(assignment, modules))
     defined = relevance(assignment, cells)
     if not (defined or plain.report.definitions or forgiving.report.definitions):
         names = ", ".join(assignment.exercises)
@@ -81,14 +92,16 @@ def grade_cells(judge: Judge, student: str, cells: list[Cell]) -> Result:
     return result
 
 
-def _runs(judge: Judge, cells: list[Cell]) -> tuple[Run, Run]:
+def _runs(judge: Judge, cells: list[Cell], modules: dict[str, str]) -> tuple[Run, Run]:
     """The plain run and the forgiving one, which is the same one unless repairs were made."""
-    handout = judge.assignment.handout
+    program = partial(
+        judge.assignment.handout.program, cells, skip=judge.shortcuts, modules=modules
+    )
     mishaps = Mishaps(deadline=time.monotonic() + judge.assignment.limits.wall_seconds)
-    plain = judge.run(handout.program(cells, skip=judge.shortcuts), mishaps)
+    plain = judge.run(program(), mishaps)
     if not plain.failed or (judge.shortcuts and not plain.report.repairable):
         return plain, plain
-    forgiving = judge.run(handout.program(cells, forgiving=True, skip=judge.shortcuts), mishaps)
+    forgiving = judge.run(program(forgiving=True), mishaps)
     return plain, forgiving if forgiving.report.repairs else plain
 
 
@@ -101,7 +114,7 @@ def _take_the_better(result: Result, key: AnswerKey, plain: Run, forgiving: Run)
             continue
         # With no marks either way, there is more to say of the repaired answer.
         says_more = not plain.score(exercise.name) and _failures(before) != _failures(after)
-        if forgiving.score(exercise.name) <= plain.score(exercise.name) and not says_more:
+        if forgiving.merit(exercise.name) <= plain.merit(exercise.name) and not says_more:
             result.exercises.append(exercise_result(key, exercise, plain))
             continue
         result.exercises.append(exercise_result(key, exercise, forgiving))

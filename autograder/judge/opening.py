@@ -38,11 +38,9 @@ def confined(source: Source, secrets: Iterable[Path], must_import: bool = True) 
 
 def unconfined(source: Source) -> Launcher:
     if sys.platform != "linux":
-        return Spawner(source.assignment.data, source.assignment.handout.imports, measure)
+        return Spawner(source.assignment.files, source.assignment.preloaded, measure)
     return _fork_server(source, None, [])
 
 
 def _fork_server(source: Source, way: str | None, secrets: list[Path]) -> ForkServer:
-    assignment = source.assignment
-    imports, memory_mb = assignment.handout.imports, assignment.limits.memory_mb
-    return ForkServer(assignment.data, imports, memory_mb, way, secrets)
+    return ForkServer(source.assignment.files, source.assignment.preloaded, way, secrets)

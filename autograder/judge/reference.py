@@ -9,20 +9,24 @@ from ..assignment.answers import Answer
 from ..assignment.checks_file import fault_in
 from ..assignment.handout import bindings_of
 from ..assignment.names import names_in, reached_from
+from ..assignment.restrictions import breaches
 from ..assignment.source import Source
 from ..checks.key import AnswerKey, Mistake
-from ..checks.verdicts import rehearsal_of, rehearse
+from ..checks.verdicts import rehearsal_of, rehearse, usual_replies
 from ..errors import AuthorError
 from ..runners.child_runner import ChildRunner
 from ..runners.limits import Limits
 from ..runners.runner import Remembered
 from ..runners.watch import Launcher
 from ..sandbox.messages import Note, Program, Report
+from ..values import wire
 from .feedback import Run
 from .grading import Judge
 
 PATIENCE = 300  # seconds for one statement of the author's
 HEADROOM = 3  # a statement may take this many times as long as the solution's slowest cell
+MEMORY_HEADROOM = 2
+MOST_TIMES = 16  # what the solution may take of a call's time and of memory, in limits
 _ADVICE = {
     "timeout": "Make it quicker",
     "memory": "Raise memory_mb in assignment.toml",
@@ -40,12 +44,22 @@ def judge_with(source: Source, launcher: Launcher) -> Judge:
         _refuse_failed_cells(source, program, report)
         checks = assignment.checks_in_order()
         rehearsals = {c.name: rehearsal_of(rehearse(assignment, c, runner)) for c in checks}
-    assignment = replace(assignment, limits=_fitted(assignment.limits, program, report))
+        limits = _fitted(assignment.limits, program, report, *runner.needs())
+    said = [line for each in rehearsals.values() for line in (*each.requests, *each.replies)]
+    imported = {name.partition(".")[0] for name in assignment.handout.imports}
+    libraries = wire.libraries_in(said) | (wire.ALL_LIBRARIES & imported)
+    assignment = replace(assignment, limits=limits, libraries=libraries)
     as_graded = assignment.handout.program(solution)
     reference = Remembered(lambda: judge.secret_runner(as_graded))
     judge = Judge(AnswerKey(assignment, rehearsals, reference), launcher)
     judge.key.mistakes = [
-        Mistake(a.name, a.exercise, a.hint, cache(partial(_replies_of, judge, source, a)))
+        Mistake(
+            a.name,
+            a.exercise,
+            a.hint,
+            cache(partial(_replies_of, judge, source, a)),
+            cache(partial(_breach_of, source, a)),
+        )
         for a in source.mistakes
     ]
     _require_every_mark(source, judge, as_graded)
@@ -53,29 +67,51 @@ def judge_with(source: Source, launcher: Launcher) -> Judge:
 
 
 def reference_runner(source: Source, launcher: Launcher) -> ChildRunner:
-    """Every cell of the solution, with no shortcut, and with all the time that it needs."""
+    """Every cell of the solution, with no shortcut, and the time and memory that it needs."""
     limits = source.assignment.limits
-    patient = replace(limits, statement_seconds=PATIENCE, demo_seconds=limits.statement_seconds)
+    patient = replace(
+        limits,
+        call_seconds=MOST_TIMES * limits.call_seconds,
+        statement_seconds=PATIENCE,
+        demo_seconds=limits.statement_seconds,
+        memory_mb=MOST_TIMES * limits.memory_mb,
+    )
     program = source.assignment.handout.program(source.lesson.answered(), skip=False)
     runner = ChildRunner(launcher, program, patient)
     runner.room_for_replies = math.inf
     return runner
 
 
-def _fitted(limits: Limits, program: Program, report: Report) -> Limits:
-    """In whole multiples of the author's limit, so that it seldom differs from run to run."""
+def _fitted(limits: Limits, program: Program, report: Report, call: float, memory: int) -> Limits:
+    """In whole multiples of the author's limits, so that they seldom differ from run to run."""
+
+    def enough(limit: float, need: float) -> float:
+        return limit * max(1, math.ceil(need / limit))
+
     timed = zip(program.cells, report.seconds, strict=True)
     slowest = max(seconds for cell, seconds in timed if cell.role != "demo")
-    multiple = max(1, math.ceil(HEADROOM * slowest / limits.statement_seconds))
-    return replace(limits, statement_seconds=multiple * limits.statement_seconds)
+    return replace(
+        limits,
+        statement_seconds=enough(limits.statement_seconds, HEADROOM * slowest),
+        call_seconds=enough(limits.call_seconds, HEADROOM * call),
+        memory_mb=int(enough(limits.memory_mb, MEMORY_HEADROOM * memory / 2**20)),
+    )
+
+
+def _program_of(source: Source, mistake: Answer) -> Program:
+    cells = source.lesson.answered({mistake.exercise: mistake.source})
+    return source.assignment.handout.program(cells)
 
 
 def _replies_of(judge: Judge, source: Source, mistake: Answer) -> dict[str, list[bytes]]:
-    cells = source.lesson.answered({mistake.exercise: mistake.source})
-    names = [c.name for c in judge.assignment.checks_in_order() if c.exercise == mistake.exercise]
-    with closing(judge.secret_runner(judge.assignment.handout.program(cells))) as runner:
-        replies = runner.ask([judge.key.rehearsals[name].requests for name in names])
-    return dict(zip(names, replies, strict=True))
+    checks = [c for c in judge.assignment.checks_in_order() if c.exercise == mistake.exercise]
+    with closing(judge.secret_runner(_program_of(source, mistake))) as runner:
+        return usual_replies(judge.key, checks, runner)
+
+
+def _breach_of(source: Source, mistake: Answer) -> str:
+    found = breaches(source.assignment, _program_of(source, mistake).cells, {}, {})
+    return found[mistake.exercise].what if mistake.exercise in found else ""
 
 
 def _refuse_failed_cells(source: Source, program: Program, report: Report) -> None:
@@ -118,6 +154,10 @@ def _require_every_mark(source: Source, judge: Judge, program: Program) -> None:
     reseeded = judge.run(program._replace(seed=1))
     if not reseeded.failed:
         return
+    if breach := next(
+        (v.failure for v in reseeded.verdicts if v.failure and v.failure.kind == "rule"), None
+    ):
+        raise AuthorError(source.lesson.path, 1, f"the solution breaks its own rule. {breach}")
     if not (again := judge.run(program)).failed:
         raise _lost_a_mark(reseeded, "with other random numbers, so the lesson must seed them")
     every_cell = judge.assignment.handout.program(source.lesson.answered(), skip=False)

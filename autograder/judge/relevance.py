@@ -28,15 +28,19 @@ def effort(assignment: Assignment, cells: list[Cell]) -> int:
     """Ranks a student's files: the exercises that have more than their stub."""
     if other_exercises(assignment, cells):
         return 0
-    stubs = {tuple(stub.split()) for stub in assignment.handout.stubs.values()}
+    stubs = {_bare(source) for role, source in assignment.handout.code if role == "exercise"}
     attempts = [
         cell
         for cell in cells
         if cell.kind == "code"
-        and tuple(cell.source.split()) not in stubs
+        and _bare(cell.source) not in stubs
         and not cell.source.rstrip().endswith(_BLANK_ENDINGS)
     ]
     return relevance(assignment, attempts)
+
+
+def _bare(source: str) -> tuple[str, ...]:
+    return tuple(re.sub(r"(?m)^[ \t]*#.*", "", source).split())
 
 
 def _code_of(cells: list[Cell]) -> str:

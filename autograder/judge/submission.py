@@ -17,7 +17,7 @@ def grade_files(judge: Judge, student: str, uploads: list[Upload]) -> Result:
         if work.file.cells is None:
             result = ungraded(judge.assignment, student, "unreadable", work.file.problem)
         else:
-            result = grade_cells(judge, student, work.file.cells)
+            result = grade_cells(judge, student, work.file.cells, work.modules)
     except SandboxLost:
         raise
     except Exception as error:

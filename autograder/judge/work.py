@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from ..assignment.model import Assignment
-from ..intake.cells import FileRecord
+from ..intake.cells import Cell, FileRecord
 from ..intake.handed_in import ReadFile, read_files
+from ..intake.lms_names import paths_beside
 from ..intake.uploads import Upload
+from .modules import changed_from_handout, mentioned_in
 from .relevance import effort, other_exercises, relevance
 
 _NO_FILE = ReadFile("", b"", None, "Nothing was handed in but support files.")
@@ -18,6 +20,7 @@ class Work:
     file: ReadFile = _NO_FILE
     rivals: list[str] = field(default_factory=list)  # other files with as much work in them
     records: list[FileRecord] = field(default_factory=list)
+    modules: dict[str, str] = field(default_factory=dict)  # by their path beside the file
 
 
 def pick_work(assignment: Assignment, uploads: list[Upload]) -> Work:
@@ -25,14 +28,24 @@ def pick_work(assignment: Assignment, uploads: list[Upload]) -> Work:
     work = Work()
     best: tuple[object, ...] = ()
     efforts: dict[str, int] = {}
-    for found in read_files(uploads):
+    files = list(read_files(uploads))
+    scripts = {
+        each.name: each.data
+        for each in files
+        if isinstance(each, ReadFile) and each.name.endswith(".py")
+    }
+    imported: list[str] = []
+    for found in files:
         if isinstance(found, FileRecord):
             work.records.append(found)
             continue
         name, _, cells, problem = found
         reason = problem or "It holds no answer to this assignment."
         work.records.append(FileRecord(name, "skipped", reason))
-        efforts[name] = effort(assignment, cells) if cells else 0
+        beside = paths_beside(name, scripts) if cells else {}
+        modules = _modules(cells or [], {path: scripts[own] for path, own in beside.items()})
+        code = [Cell("code", text) for text in changed_from_handout(assignment, modules).values()]
+        efforts[name] = effort(assignment, cells + code) if cells else 0
         # A damaged notebook outranks a blank one, so that it is reported and not given a zero.
         rank = (
             efforts[name],
@@ -41,15 +54,22 @@ def pick_work(assignment: Assignment, uploads: list[Upload]) -> Work:
             *_likelihood(name, assignment.name),
         )
         if not best or rank > best:
-            best, work.file = rank, found
+            best, work.file, work.modules = rank, found, modules
+            imported = [beside[path] for path in modules]
     for record in work.records:
         if record.name == work.file.name and work.file.cells is not None:
             record.fate, record.reason = "graded", ""
+        elif record.name in imported:
+            record.fate, record.reason = "graded", f"{work.file.name} imports it."
         elif efforts.get(record.name):
             record.fate, record.reason = "superseded", f"{work.file.name} was graded instead."
             if efforts[record.name] == efforts[work.file.name]:
                 work.rivals.append(record.name)
     return work
+
+
+def _modules(cells: list[Cell], beside: dict[str, bytes]) -> dict[str, str]:
+    return mentioned_in(cells, beside, lambda path: beside[path].decode("utf-8-sig", "replace"))
 
 
 def holds_work(assignment: Assignment, uploads: list[Upload]) -> bool:

@@ -20,6 +20,7 @@ def support_and_hidden_files(source: Source) -> tuple[dict[str, bytes], dict[str
         support = release_files(source, judge)
         hidden = json.dumps(make_bundle(source, judge, hidden=True))
     del support[f"{name}.ipynb"]
+    support.pop("requirements.txt", None)  # each of these tools has its own use for that name
     return support, {hidden_path(name): hidden.encode()}
 
 

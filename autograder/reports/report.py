@@ -19,7 +19,11 @@ def report_page(
 ) -> bytes:
     """Long tables go in as data, and the page shows a screenful at a time to stay quick."""
     links = {result.student: f"feedback/{quote(stems[result.student])}.html" for result in results}
-    percentages = [min(100, 100 * r.score / r.max_score) for r in results if r.score is not None]
+    percentages = [
+        min(100, 100 * r.score / r.max_score)
+        for r in results
+        if r.score is not None and r.max_score
+    ]
     rates = insights.pass_rates(results)
     answered = [result for result in results if result.written]
     tables = {

@@ -12,10 +12,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..sandbox import messages, tracebacks
-from ..sandbox.messages import CodeCell, Note, Outcome, Program, Report, Script
-from ..values.adapters import MAX_BYTES, Opaque
+from ..sandbox.messages import CallBack, CodeCell, Note, Outcome, Program, Report, Script
 from .limits import SHORT, SHORTEST, Budget, Limits
-from .watch import ChildLost, Launcher, Loss, Watch
+from .watch import MIN_ROOM, TOO_LARGE, ChildLost, Launcher, Loss, Watch
 
 SMALL_REPLY = 32 << 10
 COST_OF_A_CHILD = 0.1  # seconds of the budget, so that even instant crashes come to an end
@@ -40,7 +39,7 @@ class ChildRunner:
         shared: Program | None = None,
         mishaps: Mishaps | None = None,
     ) -> None:
-        self.room_for_replies: float = MAX_BYTES
+        self.room_for_replies: float = MIN_ROOM
         self.is_secret = False  # whether it holds the author's answers while students are graded
         self.batches = True  # whether to send scripts ahead of their turn
         self._launcher, self._program, self._shared = launcher, program, shared
@@ -58,7 +57,7 @@ class ChildRunner:
         budget = self._limits.for_notebook()
         while not self._gave_up:
             step = ""
-            child = self._launcher.start(self._shared, self.is_secret)
+            child = self._launcher.start(self._shared, self.is_secret, self._limits.memory_mb)
             watch = self._watch = Watch(child, self._limits.memory_mb, self._mishaps.deadline)
             program = self._program._replace(fatal=list(self._mishaps.fatal))
             child.send(messages.encode(program) + b"\n")
@@ -74,18 +73,23 @@ class ChildRunner:
                 if self._counts_against(step, lost.loss):
                     self._mishaps.fatal[step] = lost.loss
             else:
-                self._notebook_seconds = budget.spent
+                self._notebook_seconds, watch.slowest = budget.spent, 0
                 return report._replace(notes=[*report.notes, *self._notes_on_fatal_steps()])
         return Report(self._notes_on_fatal_steps())
 
-    def ask(self, scripts: Sequence[Script]) -> list[list[bytes]]:
+    def ask(
+        self, scripts: Sequence[Script], call_back: CallBack | None = None
+    ) -> list[list[bytes]]:
         replies: list[list[bytes]] = []
         while waiting := scripts[len(replies) :]:
             if refusal := self._refusal(waiting[0]):
                 replies.append(_all_lost(waiting[0], refusal))
                 continue
             assert self._watch
-            sent = waiting if self.batches and not self._losses else waiting[:1]
+            self._watch.call_back = call_back
+            self._watch.longest_line = max(self.room_for_replies, MIN_ROOM)
+            is_small = sum(len(request) for script in waiting for request in script) < MIN_ROOM
+            sent = waiting if self.batches and is_small and not self._losses else waiting[:1]
             self._watch.child.send(messages.encode_batch(sent) + b"\n")
             try:
                 for script in sent:
@@ -96,6 +100,10 @@ class ChildRunner:
                 if self._counts_against(tuple(script), lost.loss):
                     replies.append(_all_lost(script, lost.loss))
         return replies
+
+    def needs(self) -> tuple[float, int]:
+        """The seconds of the slowest call so far, and the most bytes of memory."""
+        return (self._watch.slowest, self._watch.child.peak_bytes()) if self._watch else (0, 0)
 
     def close(self) -> None:
         if self._watch:
@@ -164,8 +172,7 @@ class ChildRunner:
         if len(reply) > SMALL_REPLY:
             self.room_for_replies -= len(reply)
             if self.room_for_replies < 0:
-                too_large = Opaque("a value far larger than expected")
-                return messages.encode(Outcome("returned", too_large))
+                return TOO_LARGE
         return reply
 
     def _notes_on_fatal_steps(self) -> list[Note]:

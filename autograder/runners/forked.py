@@ -2,7 +2,6 @@
 
 import os
 import select
-import shutil
 import signal
 import socket
 import subprocess
@@ -12,11 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..files import working_in
+from ..files import copy_files, working_in
 from ..sandbox import messages, workspace
 from ..sandbox.messages import Program
 from . import launch
-from .usage import measure
+from .usage import largest_size, measure
 from .watch import Sandboxing, SandboxLost, Usage
 
 _NOTHING_SHARED = Program([], {})
@@ -27,6 +26,7 @@ class _Keeper:
     connection: socket.socket
     scratch: str
     memory_bytes: int  # what each of its children starts with
+    address_space: int
 
 
 class ForkServer:
@@ -36,19 +36,18 @@ class ForkServer:
 
     def __init__(
         self,
-        data: Path | None,
+        files: dict[str, Path],
         imports: Sequence[str],
-        memory_mb: int,
         way: str | None = None,
         secrets: Sequence[Path] = (),
     ) -> None:
         """Without a `way`, nothing is confined."""
         self.sandbox: Sandboxing = "confined" if way else "none"
         self._keepers: dict[object, _Keeper | None] = {}
-        self._folder = _new_folder(data)
+        self._folder = _new_folder(files)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._door, theirs = socket.socketpair()
-        settings = list(imports), memory_mb << 20, way, [str(path.resolve()) for path in secrets]
+        settings = list(imports), way, [str(path.resolve()) for path in secrets]
         with theirs:
             self._server = subprocess.Popen(
                 launch.command("server", "main", self._folder, theirs.fileno(), *settings),
@@ -61,12 +60,12 @@ class ForkServer:
                 start_new_session=True,
             )
 
-    def start(self, shared: Program | None, is_secret: bool) -> "ForkedChild":
+    def start(self, shared: Program | None, is_secret: bool, memory_mb: int) -> "ForkedChild":
         with suppress(OSError, ValueError):
             for start in filter(None, (shared, _NOTHING_SHARED)):
-                key = os.getpid(), is_secret, start.seed, *start.cells
+                key = os.getpid(), is_secret, memory_mb, start.seed, *start.cells
                 if key not in self._keepers:
-                    self._keepers[key] = self._new_keeper(start)
+                    self._keepers[key] = self._new_keeper(start._replace(memory_mb=memory_mb))
                 if keeper := self._keepers[key]:
                     return ForkedChild(keeper)
         log = os.pread(self._log.fileno(), 1 << 16, 0).decode(errors="replace").strip()
@@ -94,7 +93,7 @@ class ForkServer:
             ours.close()
             return None
         pid, folder = os.fsdecode(greeting).split(" ", 1)
-        return _Keeper(ours, folder, measure(int(pid), folder).memory_bytes)
+        return _Keeper(ours, folder, measure(int(pid), folder).memory_bytes, largest_size(int(pid)))
 
 
 class ForkedChild:
@@ -130,6 +129,9 @@ class ForkedChild:
         usage = measure(self._pid, self._keeper.scratch)
         return usage._replace(memory_bytes=usage.memory_bytes - self._keeper.memory_bytes)
 
+    def peak_bytes(self) -> int:
+        return largest_size(self._pid) - self._keeper.address_space
+
     def interrupt(self) -> None:
         with suppress(OSError):
             os.kill(self._pid, signal.SIGINT)  # the id stays its own until its keeper reaps it
@@ -144,12 +146,13 @@ class ForkedChild:
             self._unsent = self._unsent[self._connection.send(self._unsent, socket.MSG_DONTWAIT) :]
 
 
-def _new_folder(data: Path | None) -> str:
-    """With a copy of the data that any user can read, since the original lies among secrets."""
+def _new_folder(files: dict[str, Path]) -> str:
+    """With a copy of the files that any user can read, since the originals lie among secrets."""
     folder = tempfile.mkdtemp(prefix="autograder-")
     os.chmod(folder, 0o711)
-    if data:
-        copy = shutil.copytree(data, Path(folder, "data"), copy_function=shutil.copyfile)
-        for path in (copy, *copy.rglob("*")):
-            path.chmod(0o755)
+    copy = Path(folder, "data")
+    copy.mkdir()
+    copy_files(files, copy)
+    for path in (copy, *copy.rglob("*")):
+        path.chmod(0o755)
     return folder

@@ -34,6 +34,7 @@ def environment() -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in INHERITED if name in os.environ},
         **ONE_THREAD,
+        "LOGNAME": "student",  # or libraries look for a name in files that they cannot read
         "MALLOC_ARENA_MAX": "1",
         "MPLCONFIGDIR": str(fonts),
         "PYTHONHASHSEED": "0",

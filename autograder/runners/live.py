@@ -1,30 +1,27 @@
 """Asks the code that this very process holds: a student's own kernel."""
 
-import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..files import working_in
 from ..sandbox.calls import Answerer
-from ..sandbox.messages import Script
+from ..sandbox.messages import CallBack, Script
+from ..sandbox.seeding import unmoved
 
 
 class LiveRunner:
     def __init__(self, namespace: dict[str, Any], stubs: dict[str, str]) -> None:
         self._answerer, self._folder = Answerer(namespace, stubs), Path.cwd()
+        self._namespace = namespace
 
-    def ask(self, scripts: Sequence[Script]) -> list[list[bytes]]:
+    def ask(
+        self, scripts: Sequence[Script], call_back: CallBack | None = None
+    ) -> list[list[bytes]]:
         """Running a check cell must not move the random numbers of the cells below it."""
-        python_state, numpy_state = random.getstate(), np.random.get_state()
-        try:
-            with working_in(self._folder), self._answerer.answering():
-                return [list(map(self._answerer.answer, script)) for script in scripts]
-        finally:
-            random.setstate(python_state)
-            np.random.set_state(numpy_state)
+        self._answerer.call_back = call_back
+        with unmoved(self._namespace), working_in(self._folder), self._answerer.answering():
+            return [list(map(self._answerer.answer, script)) for script in scripts]
 
     def close(self) -> None:
         """The kernel is the student's."""

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Protocol
 
-from ..sandbox.messages import Script
+from ..sandbox.messages import CallBack, Script
 
 
 class Runner(Protocol):
-    def ask(self, scripts: Sequence[Script]) -> list[list[bytes]]:
-        """A reply to every request, in order."""
+    def ask(
+        self, scripts: Sequence[Script], call_back: CallBack | None = None
+    ) -> list[list[bytes]]:
+        """A reply to every request, in order. `call_back` answers for the check's own functions."""
 
     def close(self) -> None:
         """Let go of any process. The next `ask` starts a new one."""
@@ -25,7 +27,12 @@ class Remembered:
         self._replies: dict[tuple[bytes, ...], list[bytes]] = {}
         self._size = 0
 
-    def ask(self, scripts: Sequence[Script]) -> list[list[bytes]]:
+    def ask(
+        self, scripts: Sequence[Script], call_back: CallBack | None = None
+    ) -> list[list[bytes]]:
+        if call_back:  # the same request may stand for another function
+            with closing(self._open_runner()) as runner:
+                return runner.ask(scripts, call_back)
         return [self._ask(tuple(script)) for script in scripts]
 
     def close(self) -> None:

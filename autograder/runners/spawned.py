@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..files import copy_files
 from ..sandbox.messages import Program
 from ..sandbox.scratch import SCRATCH_PREFIX
 from . import launch
@@ -21,13 +22,13 @@ from .watch import Sandboxing, SandboxLost, Usage
 
 @dataclass
 class Spawner:
-    data: Path | None
+    files: dict[str, Path]
     imports: Sequence[str]
     measure: Callable[[int, str], Usage] | None = None  # without it, the clock stands for CPU time
     sandbox: Sandboxing = "none"
     forks: bool = False
 
-    def start(self, shared: Program | None, is_secret: bool) -> "SpawnedChild":
+    def start(self, shared: Program | None, is_secret: bool, memory_mb: int) -> "SpawnedChild":
         return SpawnedChild(self)
 
     def close(self) -> None:
@@ -39,8 +40,7 @@ class SpawnedChild:
         self._measure = spawner.measure
         self._folder = tempfile.mkdtemp(prefix="autograder-")
         self._scratch = tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=self._folder)
-        if spawner.data:
-            shutil.copytree(spawner.data, Path(self._scratch, "data"))
+        copy_files(spawner.files, Path(self._scratch))
         settings = os.path.join(self._folder, "profile"), list(spawner.imports)
         self._process = subprocess.Popen(
             launch.command("child", "serve_standard_streams", *settings),
@@ -81,6 +81,9 @@ class SpawnedChild:
             now.scratch_bytes - start.scratch_bytes,
             now.threads,
         )
+
+    def peak_bytes(self) -> int:
+        return self.usage().memory_bytes  # not every system remembers more
 
     def interrupt(self) -> None:
         """Windows has no such signal, so there a slow step always needs a new child."""

@@ -1,16 +1,21 @@
 """Reads one child's lines, and holds it to its limits while waiting for them."""
 
 import time
+from collections import deque
 from typing import Literal, NamedTuple, Protocol
 
 from ..sandbox import messages, scratch
-from ..values.adapters import MAX_BYTES
+from ..sandbox.messages import CallBack, Outcome
+from ..values.adapter import Opaque
+from ..values.wire import MAX_LINE
 from .limits import Budget
 
 TICK = 0.02  # seconds between looks at a busy child
 FIRST_LOOK = 0.1  # most children are done by then
 WALL_FACTOR = 10  # a step that waits, and so uses no CPU, is stopped at this many times its limit
 MAX_THREADS = 64
+MIN_ROOM = 4 << 20  # for a line, and for all of a child's replies, however small the reference's
+TOO_LARGE = messages.encode(Outcome("returned", Opaque(messages.TOO_LARGE)))
 
 Sandboxing = Literal["confined", "none"]
 Loss = Literal["timeout", "memory", "crashed"]
@@ -32,6 +37,9 @@ class Child(Protocol):
 
     def usage(self) -> Usage: ...
 
+    def peak_bytes(self) -> int:
+        """The most memory of its own that it has needed."""
+
     def interrupt(self) -> None: ...
 
     def stop(self) -> None: ...
@@ -43,7 +51,7 @@ class Launcher(Protocol):
     sandbox: Sandboxing
     forks: bool
 
-    def start(self, shared: messages.Program | None, is_secret: bool) -> Child:
+    def start(self, shared: messages.Program | None, is_secret: bool, memory_mb: int) -> Child:
         """The child may have run the `shared` cells already, which must be the author's own.
 
         A process may have two children at once: a secret one, which holds the reference or a
@@ -68,17 +76,20 @@ class Watch:
     def __init__(self, child: Child, memory_mb: int, deadline: float) -> None:
         self.child, self._deadline = child, deadline
         self.interrupted = False  # in the last read
+        self.slowest = 0.0  # of the reads so far
+        self.call_back: CallBack | None = None
+        self.longest_line: float = MIN_ROOM  # a longer one is not kept
         self._allowed = Usage(0, (memory_mb + 100) << 20, scratch.MAX_BYTES, MAX_THREADS)
         self._looked, self._cpu_seconds = time.monotonic() + FIRST_LOOK - TICK, 0.0
-        self._lines: list[bytes] = []  # last first
-        self._partial = bytearray()
+        self._lines: deque[bytes] = deque()
+        self._partial, self._dropped = bytearray(), 0
 
     def read(self, seconds: float, budget: Budget) -> bytes:
         """The next line. After `seconds` the child is interrupted, and soon after that, lost."""
         self.interrupted = False
         if not self._lines:
             self._wait(seconds, budget)
-        line = self._lines.pop()
+        line = self._lines.popleft()
         if line == messages.OUT_OF_MEMORY:
             raise ChildLost("memory")
         return line
@@ -97,7 +108,7 @@ class Watch:
             self._looked, self._cpu_seconds = now, max(usage.cpu_seconds, self._cpu_seconds)
             budget.spent += passed
             used += passed if first else 0  # what came before the first look may be another step's
-            first = first or usage
+            first, self.slowest = first or usage, max(self.slowest, used)
             self._refuse_growth(first, usage)
             if now > self._deadline or budget.hopeless:
                 raise ChildLost("timeout")
@@ -118,10 +129,23 @@ class Watch:
                 raise ChildLost("memory")
 
     def _take(self, data: bytes | None) -> None:
-        if data == b"" or len(self._partial) > MAX_BYTES:
+        if data == b"" or len(self._partial) + self._dropped > MAX_LINE:
             raise ChildLost("crashed")
-        if data:
-            self._partial += data
-            if b"\n" in data:
-                *lines, rest = bytes(self._partial).split(b"\n")
-                self._lines, self._partial = lines[::-1], bytearray(rest)
+        *ends, rest = (data or b"").split(b"\n")
+        for end in ends:
+            line = b"".join((self._partial, end)) if not self._dropped else TOO_LARGE
+            self._partial, self._dropped = bytearray(), 0
+            if line.startswith(messages.CALLING_BACK):
+                self.child.send(self._called_back(line[1:]) + b"\n")
+            else:
+                self._lines.append(line)
+        self._partial += rest
+        if self._dropped or len(self._partial) > self.longest_line:
+            self._partial, self._dropped = bytearray(), self._dropped + len(self._partial)
+
+    def _called_back(self, question: bytes) -> bytes:
+        if self.call_back:
+            return self.call_back(question)
+        return messages.encode(
+            Outcome("raised", [], "this function was passed in an earlier check")
+        )

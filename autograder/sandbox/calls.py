@@ -1,22 +1,30 @@
 """Answers requests from a namespace: a child's, or that of a student's live kernel."""
 
+import builtins
 import importlib
 import inspect
 import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from operator import setitem
+from pathlib import Path
 from typing import Any
 
 from numpy import errstate
 
 from ..values import wire
-from ..values.adapters import MAX_BYTES, Named, Opaque
+from ..values.adapter import Callback, Named, Opaque
+from ..values.adapters import adapter_for, is_data, leaves, with_leaves
 from . import messages, stubs, tracebacks
 from .figures import drawn_by
-from .messages import Outcome, Request
+from .messages import CallBack, Outcome, Request
+from .operations import OPERATIONS
 from .patching import faults_unsilenced
 from .repairs import Absent
+from .seeding import seed_everything
+
+MAX_PRINTED = 1 << 20
 
 
 class Discard(io.TextIOWrapper):
@@ -49,7 +57,9 @@ class Answerer:
     ) -> None:
         self._namespace, self._exercises, self._locate = namespace, list(stub_sources), locate
         self._known_stubs = stubs.known_stubs(*stub_sources.values())
-        self._objects: dict[str, object] = {}
+        self.call_back: CallBack | None = None
+        self._objects: dict[str, object] = {}  # those of the check that asked last
+        self._check = ""
         self._output = Discard()
 
     @contextmanager
@@ -66,32 +76,44 @@ class Answerer:
 
     def answer(self, line: bytes) -> bytes:
         """An interrupt or a lack of memory is for the caller to deal with."""
-        outcome = self._outcome(line)
+        request = messages.read_request(line)
+        outcome = self._outcome(request, line)
+        if request.keep and outcome.kind == "returned":
+            self._objects[messages.kept_as(request.label, ())] = value = outcome.value
+            return messages.encode(outcome._replace(value=Opaque(adapter_for(value).noun(value))))
         try:
             reply = messages.encode(outcome)
         except Exception:
             problem = "a value that is nested too deeply or cannot be read"
         else:
-            if len(reply) <= MAX_BYTES:
+            if wire.has("opaque", reply):
+                objects = ((at, leaf) for at, leaf in leaves(outcome.value) if not is_data(leaf))
+                self._objects |= {messages.kept_as(request.label, at): each for at, each in objects}
+            if not wire.is_too_large(reply):
                 return reply
-            problem = "a value far larger than expected"
+            problem = messages.TOO_LARGE
         return messages.encode(outcome._replace(value=Opaque(problem)))
 
-    def _outcome(self, line: bytes) -> Outcome:
-        request = messages.read_request(line)
-        target = self._namespace.get(request.name, Absent(request.name))
-        if isinstance(target, Absent):
+    def _outcome(self, request: Request, line: bytes) -> Outcome:
+        if (check := request.label.partition("#")[0]) != self._check:
+            self._check, self._objects = check, {}
+        exercise = self._namespace.get(request.name, Absent(request.name))
+        if isinstance(exercise, Absent):
             return Outcome("undefined")
-        if stubs.is_stub(target, self._known_stubs):
+        if stubs.is_stub(exercise, self._known_stubs):
             return Outcome("unstarted")
         faults: list[str] = []
         self._output.sink.used = False
         try:
-            args = [self._resolve(value) for value in request.args]
-            kwargs = {key: self._resolve(value) for key, value in request.kwargs.items()}
+            args, kwargs = list(request.args), dict(request.kwargs)
+            if wire.has("named", line) or wire.has("callback", line):
+                args = list(map(self._resolve, args))
+                kwargs = {key: self._resolve(value) for key, value in kwargs.items()}
+            if request.seed is not None:
+                seed_everything(request.seed, self._namespace)
             # Recorded, not raised, so that an overflow costs only the check that is about it.
             with errstate(all="call", under="ignore", call=lambda fault, _: faults.append(fault)):
-                value = self._act(request, target, args, kwargs)
+                value = self._act(request, args, kwargs)
         except (MemoryError, KeyboardInterrupt):
             raise
         except BaseException as error:
@@ -105,21 +127,31 @@ class Answerer:
             printed=value is None and self._output.sink.used,
         )
 
-    def _act(self, request: Request, target: Any, args: list[Any], kwargs: dict[str, Any]) -> Any:
-        handle, attribute, _ = request.about or ("", "", 0)
-        if request.action == "make":
-            self._objects[handle] = target(*args, **kwargs)
-            return None
+    def _act(self, request: Request, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        place = request.target or Named(request.name)
+        if request.action == "file":
+            name, binary = args
+            return Path(name).read_bytes() if binary else Path(name).read_text("utf-8", "replace")
         if request.action == "set":
-            return setattr(self._objects[handle], attribute, *args)
-        if handle:
-            target = getattr(self._objects[handle], attribute)
+            owner, last = self._find(Named(place.name, place.path[:-1])), place.path[-1]
+            return (
+                setattr(owner, last, *args)
+                if isinstance(last, str)
+                else setitem(owner, *last, *args)
+            )
+        target = self._find(place)
         if request.action == "read":
             return target
+        if request.action == "operate":
+            return OPERATIONS[args[0]](target, *args[1:])
         if request.action == "defaults":
             return self._defaults(target)
         if request.action == "draw":
             return drawn_by(lambda: target(*args, **kwargs))
+        if request.action == "print":
+            with redirect_stdout(io.StringIO()) as printed:
+                target(*args, **kwargs)
+            return printed.getvalue()[:MAX_PRINTED]
         return target(*args, **kwargs)
 
     def _defaults(self, function: Any) -> dict[str, str]:
@@ -132,14 +164,44 @@ class Answerer:
         }
 
     def _resolve(self, value: Any) -> Any:
-        if not isinstance(value, Named):
+        """An argument that is only data is handed over itself, so that a change to it shows."""
+        if not any(isinstance(leaf, (Named, Callback)) for _, leaf in leaves(value)):
             return value
-        if value.name in self._objects:
-            return self._objects[value.name]
-        module, _, name = value.name.rpartition(".")
-        if module:
-            return getattr(importlib.import_module(module), name)
-        return self._namespace.get(name)
+        return with_leaves(value, lambda _, leaf: self._stood_for_by(leaf))
+
+    def _stood_for_by(self, value: Any) -> Any:
+        if isinstance(value, Callback):
+            return lambda *args, **kwargs: self._called_back(value.key, args, kwargs)
+        return self._find(value) if isinstance(value, Named) else value
+
+    def _find(self, place: Named) -> Any:
+        module, colon, name = place.name.partition(":")
+        if "#" in module:
+            if place.name not in self._objects:
+                raise LookupError(f"{place.shown} gave no object to go on with")
+            found: Any = self._objects[place.name]
+        else:
+            found = (
+                getattr(importlib.import_module(module), name)
+                if colon
+                else self._namespace.get(module)
+            )
+        for step in place.path:
+            found = getattr(found, step) if isinstance(step, str) else found[step[0]]
+        return found
+
+    def _called_back(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if not self.call_back:
+            raise LookupError("this function was passed in an earlier check")
+        outcome = messages.read_outcome(self.call_back(wire.encode([key, list(args), kwargs])))
+        if outcome.kind == "returned":
+            return outcome.value
+        plain = (
+            name
+            for name in outcome.error_classes
+            if hasattr(builtins, name) and "Unicode" not in name
+        )
+        raise getattr(builtins, next(plain, "RuntimeError"))(outcome.error)
 
 
 def _first_changed(request: Request, line: bytes) -> str:

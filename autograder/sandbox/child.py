@@ -7,18 +7,23 @@ import tempfile
 import threading
 import time
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
+from ..values.adapters import LIBRARIES, adapters_of
 from . import messages, stubs
 from .calls import Answerer, Discard
 from .messages import Outcome, OutcomeKind, Script
 from .notebook import Notebook, finish_figures, require_room
+from .seeding import seed_everything
 from .shell import new_shell
 
 _OUT_OF_MEMORY = messages.OUT_OF_MEMORY + b"\n"  # made now, while there is memory
+# The first optimiser imports this, which takes longer than a call may.
+_SLOW_TO_FOLLOW = {"torch": "torch._dynamo"}
 
 
 class _Silent(types.ModuleType):
@@ -52,16 +57,22 @@ def prepare(folder: str) -> Notebook:
         return not any(stubs.is_stub(notebook.namespace.get(n, ...), known) for n in exercises)
 
     selfcheck = _Silent("selfcheck")
-    vars(selfcheck).update(ready=ready, __all__=["check", "check_saved_file", "ready"])
+    vars(selfcheck).update(
+        ready=ready, reseed=partial(seed_everything, namespace=notebook.namespace)
+    )
+    vars(selfcheck).update(__all__=["check", "check_saved_file", "ready", "reseed"])
     sys.modules.update(selfcheck=selfcheck, otter=_SilentOtter("otter"))
     return notebook
 
 
-def preload(modules: Iterable[str]) -> None:
+def preload(modules: Sequence[str]) -> None:
     """One that fails here fails again in its own cell, where it is reported."""
-    for name in modules:
+    for name in (*modules, *(_SLOW_TO_FOLLOW[each] for each in modules if each in _SLOW_TO_FOLLOW)):
         with suppress(Exception):
             importlib.import_module(name)
+    for library in LIBRARIES.keys() & sys.modules.keys():
+        with suppress(Exception):
+            adapters_of(library)
 
 
 def move_into(notebook: Notebook, scratch: str) -> None:
@@ -80,12 +91,20 @@ def serve(notebook: Notebook, incoming: BinaryIO, outgoing: int) -> NoReturn:
         while line:
             line = line[write(outgoing, line) :]
 
+    def call_back(question: bytes) -> bytes:
+        with one_at_a_time, notebook.button.put_off():  # half an exchange would spoil the next
+            send(messages.CALLING_BACK + question)
+            return incoming.readline()
+
+    one_at_a_time = threading.Lock()
     write, leave = os.write, os._exit  # student code may replace anything that a module holds
     try:
         program = messages.read_program(incoming.readline())
+        _write_modules(program.modules)
         notebook.run(program, lambda step: send(messages.STEP + step.encode()))
         send(messages.encode(notebook.report()))
         answerer = Answerer(notebook.namespace, program.stubs, notebook.locate)
+        answerer.call_back = call_back
         for batch in incoming:
             notebook.button.connect()
             with answerer.answering():
@@ -95,6 +114,13 @@ def serve(notebook: Notebook, incoming: BinaryIO, outgoing: int) -> NoReturn:
         write(outgoing, _OUT_OF_MEMORY)
     finally:
         leave(0)
+
+
+def _write_modules(modules: dict[str, str]) -> None:
+    for name, text in modules.items():
+        with suppress(OSError):  # then its import fails, and says so
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(text, "utf-8")
 
 
 def _answer(

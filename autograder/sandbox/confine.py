@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from .. import values
 from . import by_landlock, by_namespace, by_user, installation, libc, syscalls
 
 # Of keeping a process from files, best first. All else that a child gives up is the same in each.
@@ -24,13 +25,14 @@ SYSTEM_FILES = (
     *("/dev/urandom", "/proc/cpuinfo", "/sys/devices/system/cpu"),
 )
 
+_ADAPTERS = os.path.dirname(values.__file__)  # some are imported only when they are needed
 _SET_PDEATHSIG, _SET_DUMPABLE, _SET_SECCOMP, _SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 4, 22, 38, 2
 
 
 class Confinement:
     def __init__(self, way: str, data: str, secrets: Sequence[str]) -> None:
         self._way = WAYS[way]
-        wanted = [*installation.paths(secrets), *SYSTEM_FILES, data]
+        wanted = [*installation.paths(secrets), *SYSTEM_FILES, _ADAPTERS, data]
         self._readable = list(filter(os.path.exists, wanted))
         self._server_filter = _Filter(syscalls.compile_filter(for_forking=True))
         self._child_filter = _Filter(syscalls.compile_filter())

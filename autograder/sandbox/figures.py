@@ -47,7 +47,7 @@ def _axes_of(figure: Any) -> list[dict[str, Any]]:
 
 
 def _read(axes: Any) -> dict[str, Any]:
-    from matplotlib.collections import PathCollection
+    from matplotlib.collections import PathCollection, QuadMesh
 
     legends = [legend for legend in (axes.get_legend(), *axes.figure.legends) if legend]
     titles = [axes.get_title(side) for side in ("center", "left", "right")]
@@ -87,6 +87,18 @@ def _read(axes: Any) -> dict[str, Any]:
         "legend": [text.get_text() for legend in legends for text in legend.get_texts()],
         "lines": [series(line, line.get_xydata()) for line in axes.lines],
         "points": [series(dots, dots.get_offsets()) for dots in scattered],
+        "images": [
+            {
+                "values": _filled(image.get_array()),
+                "extent": list(image.get_extent()) if image in axes.images else None,
+                "cmap": image.get_cmap().name,
+                "colorbar": image.colorbar is not None,
+            }
+            for image in (
+                *axes.images,
+                *(each for each in axes.collections if isinstance(each, QuadMesh)),
+            )
+        ],
         "bars": [
             {
                 "x": bar.get_center()[0],
@@ -97,6 +109,15 @@ def _read(axes: Any) -> dict[str, Any]:
             for bar in bars
         ],
     }
+
+
+def _filled(values: Any) -> Any:
+    """Matplotlib masks what is not a number."""
+    return (
+        np.ma.filled(values.astype(float), np.nan)
+        if np.ma.is_masked(values)
+        else np.asarray(values)
+    )
 
 
 def _look(artist: Any) -> str:

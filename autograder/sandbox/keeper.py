@@ -32,11 +32,11 @@ def keep(
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     _run_beside(judge)
     folder = tempfile.mkdtemp(prefix=scratch.SCRATCH_PREFIX, dir=workspace)
-    if confinement:
-        confinement.of_keeper(folder, address_space)
-    child.move_into(notebook, folder)
     with judge.makefile("rb") as incoming:
         start = messages.read_program(incoming.readline())
+    if confinement:
+        confinement.of_keeper(folder, address_space + (start.memory_mb << 20))
+    child.move_into(notebook, folder)
     if start.cells:
         scratch.fill(folder, contents)
         if not _run_shared_start(notebook, start):

@@ -2,18 +2,22 @@
 
 runner: a Program                  child: a STEP line before each statement, then a Report
 runner: a batch of Requests        child: an Outcome for each, as it finishes
+child: CALLING_BACK, in a request  runner: the Outcome of the check's own function
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 from ..values import wire
+from ..values.adapter import Named
 
 STEP = b"@"  # followed by "cell:line:column"
 OUT_OF_MEMORY = b"!"
+CALLING_BACK = b"?"  # followed by the function's key and its arguments
 
 Script = Sequence[bytes]  # encoded requests that belong together; a hang ends only its own script
-Action = Literal["call", "read", "draw", "defaults", "make", "set"]
+CallBack = Callable[[bytes], bytes]
+Action = Literal["call", "read", "set", "operate", "draw", "print", "file", "defaults"]
 OutcomeKind = Literal[
     "returned", "raised", "undefined", "unstarted", "timeout", "memory", "crashed"
 ]
@@ -52,6 +56,8 @@ class Program(NamedTuple):
     forgiving: bool = False  # whether to make repairs
     seed: int = 0
     fatal: Sequence[str] = ()  # steps that cost an earlier child its life
+    modules: dict[str, str] = {}  # noqa: RUF012  # the student's own, by path
+    memory_mb: int = 0  # for a shared start, which sets the limit of all that is forked from it
 
 
 class Note(NamedTuple):
@@ -87,7 +93,11 @@ class Request(NamedTuple):
     name: str
     args: Sequence[Any]
     kwargs: dict[str, Any]
-    about: Sequence[Any] = ()  # for an object: its handle, the attribute, and the check's step
+    target: Named | None = None  # what it is about, if not the exercise itself
+    keep: bool = False  # whether even data is to stay in the child
+    seed: int | None = None
+    label: str = ""  # its check and step
+    follows: bool = False  # whether its reply depends on the requests before it
 
 
 class Outcome(NamedTuple):
@@ -111,6 +121,16 @@ def encode(message: Program | Report | Request | Outcome) -> bytes:
     return wire.encode(list(message))
 
 
+def question(request: bytes) -> bytes:
+    """The same for two requests that ask the same, wherever they are made."""
+    return request if request.endswith(b"true]") else request.rsplit(b",", 2)[0] + b"]"
+
+
+def kept_as(label: str, path: tuple[Any, ...]) -> str:
+    """The name of the object at this place in a request's result."""
+    return f"{label}{path!r}"
+
+
 def encode_batch(scripts: Sequence[Script]) -> bytes:
     return b"\t".join(map(b"\0".join, scripts))
 
@@ -128,10 +148,10 @@ def read_request(line: bytes) -> Request:
     return Request(*wire.decode(line))
 
 
-def read_outcome(line: bytes) -> Outcome:
+def read_outcome(line: bytes, libraries: frozenset[str] = wire.ALL_LIBRARIES) -> Outcome:
     """Nonsense counts as a crash, and only an honest child keeps its text short."""
     try:
-        kind, value, error, where, changed, warning, printed = fields = wire.decode(line)
+        kind, value, error, where, changed, warning, printed = fields = wire.decode(line, libraries)
     except (ValueError, TypeError):
         return Outcome("crashed")
     texts = kind, error, where, changed, warning
@@ -144,7 +164,7 @@ def read_outcome(line: bytes) -> Outcome:
 def read_report(line: bytes) -> Report | None:
     """Cut down to size, or None if it is nonsense."""
     try:
-        notes, repairs, repairable, names, definitions, seconds = wire.decode(line)
+        notes, repairs, repairable, names, definitions, seconds = wire.decode(line, frozenset())
         report = Report(
             [Note(*_short(note, 1600)) for note in notes[:MAX_NOTES]],
             [Repair(*_short(repair, 600)) for repair in repairs[:MAX_NOTES]],
@@ -170,6 +190,7 @@ def _short(texts: Any, most: int) -> list[Any]:
     return [str(text)[:most] for text in texts]
 
 
+TOO_LARGE = "a value far larger than expected"
 MAX_NOTES = 20
 MAX_NAMES = 300
 MAX_DEFINITION = 2000

@@ -16,6 +16,7 @@ from .interrupts import StopButton
 from .messages import MAX_NAMES, MAX_NOTES, STOPPED, Note, Program, Report, kind_of_error
 from .repairs import Repairs, Statement
 from .scratch import SCRATCH_PREFIX
+from .seeding import seed_everything
 from .shell import Shell, finish
 
 ROOM_TO_CARRY_ON = 32 << 20
@@ -170,8 +171,7 @@ def require_room() -> None:
 
 
 def _seed(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed)
+    seed_everything(seed, {})
     np.random.bit_generator.randbits = random.Random(seed).getrandbits  # type: ignore[attr-defined]
 
 

@@ -24,15 +24,20 @@ def contents(folder: str) -> Contents:
     return found
 
 
-def with_data(data: str) -> Contents:
-    """Small data is each child's own copy. Large data is linked, and so is read-only."""
-    if not os.path.isdir(data):
-        return {}
-    if size(data) <= MAX_DATA_TO_COPY:
-        inside = contents(data)
-    else:
-        inside = {name: os.path.join(data, name) for name in os.listdir(data)}
-    return {"data": None} | {f"data/{name}": item for name, item in inside.items()}
+def copy_of(handed_out: str) -> Contents:
+    """What is small is each child's own. What is large is linked, and so is read-only."""
+    found: Contents = {}
+    for path in sorted(Path(handed_out).iterdir()):
+        if path.is_file():
+            is_small = path.stat().st_size <= MAX_DATA_TO_COPY
+            found[path.name] = path.read_bytes() if is_small else str(path)
+            continue
+        if size(str(path)) <= MAX_DATA_TO_COPY:
+            inside = contents(str(path))
+        else:
+            inside = {entry.name: str(entry) for entry in path.iterdir()}
+        found |= {path.name: None} | {f"{path.name}/{name}": item for name, item in inside.items()}
+    return found
 
 
 def fill(folder: str, wanted: Contents) -> None:

@@ -33,7 +33,6 @@ def _serve(
     folder: str,
     descriptor: int,
     imports: list[str],
-    memory: int,
     way: str | None,  # None for no confinement
     secrets: list[str],
 ) -> None:
@@ -44,7 +43,7 @@ def _serve(
     with open("/proc/self/statm", "rb", buffering=0) as sizes:
         notebook = child.prepare(os.path.join(folder, "profile"))
         warmup.warm_up(notebook.shell)
-        contents = scratch.with_data(data)
+        contents = scratch.copy_of(data)
         door = socket.socket(fileno=descriptor)
         confinement = Confinement(way, data, secrets) if way else None
         if confinement:
@@ -53,7 +52,7 @@ def _serve(
         child.preload(imports)
         np.ones((200, 200)) @ np.ones((200, 200))  # BLAS maps its buffers now, or later dies
         address_space = int(sizes.read().split()[0]) * resource.getpagesize()
-    address_space += memory + ROOM_TO_CARRY_ON
+    address_space += ROOM_TO_CARRY_ON
     gc.collect()
     gc.freeze()  # a collection would write to, and so copy, every page
     gc.set_threshold(20_000)

@@ -39,12 +39,24 @@ def own_lines(error: BaseException, namespace: dict[str, Any], locate: Locate) -
     frames = dict.fromkeys(
         (frame.f_code.co_filename, line, frame.f_code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals is namespace and line
+        if line
+        and (frame.f_globals is namespace or _is_a_module_of_theirs(frame.f_code.co_filename))
     )
-    places = [(*locate(file, line), function) for file, line, function in frames]
+    places = [
+        (*(_in_a_module if _is_a_module_of_theirs(file) else locate)(file, line), function)
+        for file, line, function in frames
+    ]
     # The body of a magic has no source to quote, but a function's name still helps.
     telling = [place for place in places if place[1] or place[2] != "<module>"]
     return "\n".join(quote(*place) for place in telling[-MAX_FRAMES:])
+
+
+def _is_a_module_of_theirs(file: str) -> bool:
+    return SCRATCH_PREFIX in file and file.endswith(".py")
+
+
+def _in_a_module(file: str, line: int) -> tuple[str, str]:
+    return f"{_VARIES.sub('', file)}, line {line}", linecache.getline(file, line)
 
 
 def quote(place: str, text: str, function: str = "<module>") -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..values.adapters import Named
+from ..values.adapter import Named
 from . import messages
 from .calls import Answerer
 from .messages import CodeCell, Program, Request
@@ -33,7 +33,7 @@ plt.show()"""
 def warm_up(shell: Shell) -> None:
     """It leaves the shell as it found it."""
     arrays = np.ones(3, int), np.ones(3)
-    calls = [[array, [array.reshape(1, 3)], Named("numpy.tanh")] for array in arrays]
+    calls = [[array, [array.reshape(1, 3)], Named("numpy:tanh")] for array in arrays]
     requests = [messages.encode(Request("call", "exercise", args, {})) for args in calls]
     for sources in [["%time 1", f"{_ANSWER}  # %", "%%time\n1", _FIGURE], *[[_ANSWER]] * ROUNDS]:
         cells = [CodeCell(1, 1, source) for source in sources]

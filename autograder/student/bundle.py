@@ -12,7 +12,7 @@ from ..checks.key import AnswerKey, Mistake, Rehearsal
 from ..checks.verdicts import rehearsal_of, rehearse
 from ..runners.limits import Limits
 from ..runners.recorded import RecordedRunner
-from ..values.adapters import Tolerance
+from ..values.adapter import Tolerance
 
 MEMBERS = ("assignment.json", "recorded.json", "checks.txt", "rules.txt")
 
@@ -24,10 +24,10 @@ def unpack(files: dict[str, str], folder: Path) -> AnswerKey:
     replies = [reply.encode() for reply in recorded["replies"]]
     reference = RecordedRunner({key: replies[i] for key, i in recorded["reference"].items()})
 
-    def mistake(name: str, exercise: str, hint: str) -> Mistake:
+    def mistake(name: str, exercise: str, hint: str, breach: str) -> Mistake:
         by_check = recorded["mistakes"][name].items()
         known = {check: [replies[i] for i in indexes] for check, indexes in by_check}
-        return Mistake(name, exercise, hint, lambda: known)
+        return Mistake(name, exercise, hint, lambda: known, lambda: breach)
 
     rehearsals = {}
     for check in assignment.checks:
@@ -57,6 +57,9 @@ def _assignment(facts: dict[str, Any], files: dict[str, str], folder: Path) -> A
         tolerance=Tolerance(**facts["tolerance"]),
         limits=Limits(**facts["limits"]),
         folder=folder,
-        data=folder / "data" if facts["has_data"] else None,
+        files={name: folder / name for name in facts["files"]},
+        handed_out_code=facts["code"],
+        seed=facts["seed"],
+        libraries=frozenset(facts["libraries"]),
         rules=run("rules"),
     )

@@ -1,13 +1,19 @@
 """Judges the code that a running kernel holds."""
 
 import inspect
+import re
 import sys
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
+from ..assignment.model import Assignment
+from ..assignment.restrictions import breaches
 from ..checks.key import AnswerKey
 from ..checks.verdicts import run_checks
+from ..intake.cells import Cell
 from ..judge.feedback import Run, exercise_result, mentions
+from ..judge.modules import changed_from_handout, mentioned_in
 from ..judge.result import ExerciseResult
 from ..runners.live import LiveRunner
 from ..sandbox.messages import Report
@@ -35,9 +41,44 @@ def judge(
         names=[name for name in namespace if isinstance(name, str) and not name.startswith("_")],
         definitions={name: source_of(namespace.get(name)) for name in needed},
     )
-    run = Run(report, run_checks(key, LiveRunner(namespace, assignment.handout.stubs), needed))
+    cells = _cells_that_ran(namespace)
+    modules = changed_from_handout(assignment, own_modules(assignment, cells))
+    ran = assignment.handout.code_cells(cells)
+    broken = breaches(assignment, ran, modules, report.definitions)
+    # The history's numbers are not the notebook's.
+    broken = {
+        name: b._replace(where=re.sub(r"^cell \d+, ", "", b.where)) for name, b in broken.items()
+    }
+    runner = LiveRunner(namespace, assignment.handout.stubs)
+    run = Run(report, run_checks(key, runner, needed, broken))
     checked = [assignment.exercises[name] for name in wanted if assignment.checks_for(name)]
     return [exercise_result(key, exercise, run) for exercise in checked]
+
+
+def own_modules(assignment: Assignment, cells: list[Cell]) -> dict[str, str]:
+    """Those beside the notebook, which the grader will have if they are handed in with it."""
+    folder = assignment.folder
+    packages = (
+        path
+        for path in folder.iterdir()
+        if path.is_dir() and any(path.name in cell.source for cell in cells)
+    )
+    paths = [
+        *folder.glob("*.py"),
+        *(path for package in packages for path in package.rglob("*.py")),
+    ]
+    names = {path.relative_to(folder).as_posix() for path in paths} - {"selfcheck.py"}
+    return mentioned_in(
+        cells, sorted(names), lambda name: (folder / name).read_text("utf-8-sig", "replace")
+    )
+
+
+def _cells_that_ran(namespace: dict[str, Any]) -> list[Cell]:
+    """In a kernel, in the order in which they ran. Otherwise the script."""
+    if shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
+        return [Cell("code", source) for source in shell.history_manager.input_hist_raw[1:]]
+    script = Path(namespace.get("__file__", ""))
+    return [Cell("code", script.read_text("utf-8-sig", "replace"))] if script.is_file() else []
 
 
 def source_of(value: Any) -> str:

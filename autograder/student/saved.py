@@ -15,7 +15,7 @@ from ..judge.relevance import relevance
 from ..judge.result import ExerciseResult, Result
 from ..runners.spawned import Spawner
 from ..sandbox import statements
-from .in_kernel import source_of
+from .in_kernel import own_modules, source_of
 
 _SAVE = "Save the notebook, then run this cell again."
 
@@ -48,8 +48,8 @@ def find_saved(assignment: Assignment, namespace: dict[str, Any]) -> tuple[Path,
 
 def grade_afresh(key: AnswerKey, cells: list[Cell]) -> Result:
     """With the grader's own runner, in a new process."""
-    launcher = Spawner(key.assignment.data, key.assignment.handout.imports)
-    return grade_cells(Judge(key, launcher), "", cells)
+    launcher = Spawner(key.assignment.files, key.assignment.preloaded)
+    return grade_cells(Judge(key, launcher), "", cells, own_modules(key.assignment, cells))
 
 
 def mismatch(

@@ -1,10 +1,12 @@
 """The functions that a handed-out notebook calls."""
 
+import json
 import pkgutil
 import sys
 from collections.abc import Iterable
 from functools import cache
 from html import escape
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..assignment.model import Assignment
@@ -14,16 +16,19 @@ from ..reports import fragments
 from ..runners.watch import SandboxLost
 from ..sandbox import stubs
 from ..sandbox.repairs import refresh_defaults
+from ..sandbox.seeding import seed_everything
 from . import bundle, hosted, in_kernel, saved
 
-__all__ = ["check", "check_saved_file", "ready", "require", "score"]
+__all__ = ["check", "check_saved_file", "ready", "require", "reseed", "score"]
 READY = "ready_to_hand_in"  # in the metadata of the last cell's output, where `build` looks
 FOLDER = Path(__file__).parents[3]  # this file is in a package in a zip beside the notebook
 
 
 def check(exercise: str) -> None:
     """Run the public checks of one exercise, as the grader will."""
-    if exercise not in assignment().exercises:
+    if advice := _missing_packages():
+        show([advice], [])
+    elif exercise not in assignment().exercises:
         known = ", ".join(assignment().exercises)
         show([f"There is no exercise {exercise!r}. Try one of: {known}."], [])
     elif not assignment().checks_for(exercise):
@@ -34,11 +39,32 @@ def check(exercise: str) -> None:
 
 def ready(*exercises: str) -> bool:
     """Whether these exercises have been started. If not, say which."""
+    if advice := _missing_packages():
+        print(advice)
+        return False
     refresh_defaults(in_kernel.main_namespace(), assignment().exercises)
     waiting = _unstarted(exercises)
     if waiting:
         print(f"Still to do: {', '.join(waiting)}. Run this cell again afterwards.")
     return not waiting
+
+
+def reseed(seed: int) -> None:
+    """Start the random numbers afresh, so that they do not depend on which cells ran before."""
+    seed_everything(seed, in_kernel.main_namespace())
+
+
+def _missing_packages() -> str:
+    packages = json.loads(_files()["assignment.json"])["packages"]
+    missing = [package for module, package in packages.items() if not find_spec(module)]
+    return (
+        ""
+        if not missing
+        else (
+            f"This assignment needs {' and '.join(missing)}, which this Python does not have. "
+            f"Run this in a cell, and then restart the kernel: %pip install {' '.join(missing)}"
+        )
+    )
 
 
 def _unstarted(exercises: Iterable[str]) -> list[str]:
@@ -52,6 +78,8 @@ def _unstarted(exercises: Iterable[str]) -> list[str]:
 
 def check_saved_file() -> None:
     """Check the file that will be handed in, in a fresh process, as the grader will."""
+    if advice := _missing_packages():
+        return show([advice], [])
     namespace = in_kernel.main_namespace()
     running = in_kernel.judge(key(), namespace)
     found = saved.find_saved(assignment(), namespace)
@@ -114,9 +142,13 @@ def assignment() -> Assignment:
 
 @cache
 def key() -> AnswerKey:
+    return bundle.unpack(_files(), FOLDER)
+
+
+@cache
+def _files() -> dict[str, str]:
     package = __name__.partition(".")[0]
-    files = {name: (pkgutil.get_data(package, name) or b"").decode() for name in bundle.MEMBERS}
-    return bundle.unpack(files, FOLDER)
+    return {name: (pkgutil.get_data(package, name) or b"").decode() for name in bundle.MEMBERS}
 
 
 def show(paragraphs: list[str], results: list[ExerciseResult], is_ready: bool = False) -> None:

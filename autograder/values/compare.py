@@ -2,12 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..words import counted
-from .adapters import DifferenceKind, Tolerance, adapter_for, describe
+from .adapter import DifferenceKind, Finding, Tolerance
+from .adapters import adapter_for, describe
+from .arrays import tell_apart
+
+# These are easily taken for an array, or for one another.
+_LOOK_ALIKES = ("a DataFrame", "a Series", "an Index", "a tensor", "a sparse matrix")
 
 
 class Difference(NamedTuple):
@@ -15,24 +21,36 @@ class Difference(NamedTuple):
     label: str
     got: Any
     expected: Any
-    wrong: Any = None  # for numbers: a mask of the entries that differ
+    wrong: Any = None  # for an array: a mask of the entries that differ
+    finding: Finding | None = None  # for a type that has its own words
 
     def __str__(self) -> str:
         label, got, expected = self.label, self.got, self.expected
+        if self.finding:
+            return f"{label} {self.finding.text}{self.finding.expected}."
         if self.kind == "type":
-            return f"{label} is {_noun(got)}, but should be {_noun(expected)}."
+            return f"{label} is {_other_type(got, expected)}."
         if self.kind == "length":
             return f"{label} has {counted(len(got), 'item')}, but should have {len(expected)}."
         if self.kind == "shape":
-            return f"{label} has shape {np.shape(got)}, but should have shape {np.shape(expected)}."
+            ours, theirs = (tuple(getattr(each, "shape", ())) for each in (got, expected))
+            return f"{label} has shape {ours}, but should have shape {theirs}."
         if self.wrong is None:
             return f"{label} is {describe(got)}, but should be {describe(expected)}."
         index = tuple(int(i) for i in np.argwhere(self.wrong)[0])
-        ours, theirs = _tell_apart(np.asarray(got)[index], np.asarray(expected)[index])
+        has, wanted = tell_apart(
+            *(np.asarray(adapter_for(each).entries(each))[index] for each in (got, expected))
+        )
         if not index:
-            return f"{label} is {ours}, but should be {theirs}."
+            return f"{label} is {has}, but should be {wanted}."
         place = list(index)
-        return f"The shape is right, but {label} has {ours} at {place} and should have {theirs}."
+        return f"The shape is right, but {label} has {has} at {place} and should have {wanted}."
+
+    def without_the_answer(self) -> str:
+        if self.finding:
+            verdict = ", which is not right" if self.finding.expected else ""
+            return f"{self.label} {self.finding.text}{verdict}."
+        return f"{self.label} is {describe(self.got)}, which is not the right value."
 
 
 def difference(
@@ -43,13 +61,21 @@ def difference(
     parts: Sequence[str] = (),
 ) -> Difference | None:
     """`parts` names the items of a tuple."""
+
+    def differ(ours: Any, theirs: Any) -> object:
+        return difference(ours, theirs, replace(tolerance, any_order=False))
+
+    if tolerance.any_order and not parts:
+        got, expected, label = _in_order(got, expected, label)
     leaves = []
     for pair in _line_up(got, expected, label, parts):
         if pair.kind != "values":
             return pair
         leaves.append(pair)
     for pair in leaves:
-        right = adapter_for(pair.expected).matches(pair.got, pair.expected, tolerance)
+        right = adapter_for(pair.expected).matches(pair.got, pair.expected, tolerance, differ)
+        if isinstance(right, Finding):
+            return pair._replace(kind=right.kind, finding=right)
         if right is False:
             return pair
         if right is not True and not right.all():
@@ -78,18 +104,24 @@ def _line_up(got: Any, expected: Any, label: str, parts: Sequence[str]) -> Itera
         yield from _line_up(found[index], item, names.get(index) or f"{label}[{index!r}]", ())
 
 
+def _in_order(got: Any, expected: Any, label: str) -> tuple[Any, Any, str]:
+    adapter = adapter_for(expected)
+    if adapter.misfit(got, expected) or (ordered := adapter.in_order(expected)) is expected:
+        return got, expected, label
+    return adapter.in_order(got), ordered, f"{label} (sorted)"
+
+
+def _other_type(got: Any, expected: Any) -> str:
+    nouns = _noun(got), _noun(expected)
+    if not any(noun in _LOOK_ALIKES for noun in nouns):
+        return f"{nouns[0]}, but should be {nouns[1]}"
+    ours, theirs = ("an array" if noun.startswith("a NumPy array") else noun for noun in nouns)
+    return f"{ours} where {theirs} was asked for"
+
+
 def _noun(value: Any) -> str:
     return adapter_for(value).noun(value)
 
 
 def _rounded(value: Any) -> Any:
     return adapter_for(value).rounded(value, _rounded)
-
-
-def _tell_apart(got: Any, expected: Any) -> tuple[str, str]:
-    """Both numbers, with no more digits than it takes to see that they differ."""
-    got, expected = np.asarray(got).item(), np.asarray(expected).item()
-    if isinstance(got, bool):
-        return str(got), str(expected)
-    spellings = [(f"{got:.{digits}g}", f"{expected:.{digits}g}") for digits in (4, 8, 12, 17)]
-    return next((pair for pair in spellings if pair[0] != pair[1]), spellings[-1])

@@ -99,7 +99,7 @@ def _refuse_other_points(course: Course, notebook: Any) -> None:
         cell = half_of(check.exercise, check.public)
         ours[cell] = total([ours.get(cell, 0), check.points])
     theirs = {cell.name: cell.max_score for cell in notebook.grade_cells}
-    if differing := [name for name, points in ours.items() if theirs.get(name) != points]:
+    if differing := [name for name, points in ours.items() if theirs.get(name, 0) != points]:
         problem = f"The course's {course.name} has other points for {', '.join(differing)}."
         raise UserError(f"{problem} Export it again.")
 

@@ -40,9 +40,10 @@ def source_notebook(source: Source) -> Any:
     entries: list[tuple[Cell, dict[str, Any]]] = []
     worth = {question.name: question.points for question in source.assignment.questions}
     for cell in source.lesson.cells:
-        if cell.stub:
-            text = cell.stub.with_marks("### BEGIN SOLUTION", "### END SOLUTION")
-            entries.append((Cell("code", text), _flags(cell.name, solution=True)))
+        if cell.stubs:
+            for stub in cell.stubs:  # each in a cell of its own, since nbgrader stops at a blank
+                text = stub.with_marks("### BEGIN SOLUTION", "### END SOLUTION")
+                entries.append((Cell("code", text), _flags(stub.exercise.name, solution=True)))
         elif cell.role == "written":
             label, _, answer = cell.solution.partition("\n\n")
             text = f"{label}\n\n### BEGIN SOLUTION\n{answer}\n### END SOLUTION"

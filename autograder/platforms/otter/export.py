@@ -1,12 +1,13 @@
 """Writes an otter master notebook. Each test case asks our judge about one check."""
 
 import json
-from importlib.metadata import packages_distributions
 from pathlib import Path
 
 from ...assignment.lesson import LessonCell
 from ...assignment.model import Check
+from ...assignment.requirements import for_the_grader
 from ...assignment.source import Source
+from ...assignment.stub import Stub
 from ...authoring.ipynb import new_notebook, to_bytes
 from ...intake.cells import Cell
 from ..exports import support_and_hidden_files, write_new
@@ -28,7 +29,8 @@ def export(source: Source, folder: Path) -> str:
     config = {
         "files": sorted({path.partition("/")[0] for path in support}),
         "autograder_files": list(hidden),
-        "requirements": _requirements(source),
+        # otter's own environment has little but otter.
+        "requirements": ["numpy", "matplotlib", *for_the_grader(source.lesson)],
         "tests": {"ok_format": False},
         "export_cell": {"pdf": False},
         "generate": True,
@@ -40,34 +42,9 @@ def export(source: Source, folder: Path) -> str:
     return f"Next, in that folder: otter assign {name}.ipynb dist"
 
 
-def _requirements(source: Source) -> list[str]:
-    """otter's environment has little but otter. Students may plot where the lesson does not."""
-    providers = packages_distributions()
-    modules = {name.partition(".")[0] for name in source.assignment.handout.imports} - {
-        "autograder"
-    }
-    imported = [
-        name.lower() for module in sorted(modules) for name in providers.get(module, [])[:1]
-    ]
-    path = source.folder / "requirements.txt"
-    lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
-    listed = [
-        line.partition(" #")[0].strip() for line in lines if not line.lstrip().startswith("#")
-    ]
-    return list(dict.fromkeys(filter(None, ["numpy", "matplotlib", *imported, *listed])))
-
-
 def _cells_for(source: Source, cell: LessonCell) -> list[Cell]:
-    if cell.stub:
-        answer = Cell("code", cell.stub.with_marks("# BEGIN SOLUTION", "# END SOLUTION"))
-        tests = _block("TESTS", *map(_test, source.assignment.checks_for(cell.name)))
-        question = _block(
-            "QUESTION", *_block("SOLUTION", answer), *tests, name=cell.name, check_cell=False
-        )
-        if any(check.public for check in source.assignment.checks_for(cell.name)):
-            # With this tag, grading waits for the end, and a later answer counts.
-            question.append(Cell("code", f'grader.check("{cell.name}")', tags=("otter_ignore",)))
-        return question
+    if cell.stubs:
+        return [each for stub in cell.stubs for each in _question(source, stub)]
     if cell.role == "written":
         points = next(
             question.points
@@ -82,6 +59,18 @@ def _cells_for(source: Source, cell: LessonCell) -> list[Cell]:
     if cell.role in ("check", "last_check"):
         return []
     return [Cell(cell.kind, CLOSING if cell.role == "closing" else cell.student)]
+
+
+def _question(source: Source, stub: Stub) -> list[Cell]:
+    name = stub.exercise.name
+    checks = source.assignment.checks_for(name)
+    answer = Cell("code", stub.with_marks("# BEGIN SOLUTION", "# END SOLUTION"))
+    inside = *_block("SOLUTION", answer), *_block("TESTS", *map(_test, checks))
+    question = _block("QUESTION", *inside, name=name, check_cell=False)
+    if any(check.public for check in checks):
+        # With this tag, grading waits for the end, and a later answer counts.
+        question.append(Cell("code", f'grader.check("{name}")', tags=("otter_ignore",)))
+    return question
 
 
 def _test(check: Check) -> Cell:

@@ -1,0 +1,119 @@
+"""Rules about how an answer is written: no loops, only some packages, not these functions."""
+
+import ast
+import sys
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ..sandbox.messages import CodeCell
+from ..sandbox.tracebacks import quote
+from .model import Assignment, Exercise
+from .parsing import TooLong
+from .reach import Code, Use
+
+_LOOPS = (
+    ast.For,
+    ast.AsyncFor,
+    ast.While,
+    ast.ListComp,
+    ast.SetComp,
+    ast.DictComp,
+    ast.GeneratorExp,
+)
+_LOOPS_IN_DISGUISE = (
+    *("builtins.map", "builtins.filter", "functools.reduce"),
+    *("numpy.vectorize", "numpy.frompyfunc", "numpy.apply_along_axis"),
+)
+_ONLY_SHOW_THINGS = {"IPython", "matplotlib", "selfcheck"}
+_HIDE_AN_IMPORT = ("builtins.__import__", "importlib.import_module")
+_HIDE_ANYTHING = ("builtins.eval", "builtins.exec")
+_TITLES = {"numpy": "NumPy", "scipy": "SciPy", "torch": "PyTorch", "matplotlib": "Matplotlib"}
+
+
+class Breach(NamedTuple):
+    what: str  # "a loop", or the name that was used
+    rule: str
+    where: str
+
+    def __str__(self) -> str:
+        return f"It uses {self.what}, and the rule is: {self.rule}. See {self.where}"
+
+
+def rules_of(exercise: Exercise) -> list[str]:
+    """In words, for the stub."""
+    rules = [_no_loops()] if exercise.no_loops else []
+    rules += [_only(exercise.only)] if exercise.only is not None else []
+    return rules + [_never(spelling) for spelling in exercise.forbid.values()]
+
+
+def breaches(
+    assignment: Assignment,
+    cells: list[CodeCell],
+    modules: Mapping[str, str],
+    reported: Mapping[str, str],
+) -> dict[str, Breach]:
+    """The first of each exercise. `reported` has the statements that defined them as it ran."""
+    ruled = [exercise for exercise in assignment.exercises.values() if rules_of(exercise)]
+    found, helpers = {}, assignment.helpers
+    try:
+        code = Code(cells if ruled else [], modules)
+        for exercise in ruled:
+            is_callable, ran = exercise.kind != "variable", reported.get(exercise.name, "")
+            uses = code.behind(exercise.name, is_callable, ran, assignment.exercises)
+            broken = (breach for use in uses for breach in _breaches_in(use, exercise, helpers))
+            if first := next(broken, None):
+                found[exercise.name] = first
+    except TooLong:
+        too_long = Breach(
+            "a cell or a module too long to be read", "keep each short", "the longest"
+        )
+        return {exercise.name: too_long for exercise in ruled}
+    return found
+
+
+def _breaches_in(use: Use, exercise: Exercise, helpers: set[str]) -> Iterator[Breach]:
+    statement = use.placed.statement
+
+    def at(line: int) -> str:
+        return quote(f"{use.placed.place}, line {line}", "".join(statement.lines[line - 1 : line]))
+
+    for part in statement.parts if exercise.no_loops or exercise.forbid else ():
+        if exercise.no_loops and isinstance(part, _LOOPS):
+            yield Breach("a loop", _no_loops(), at(part.lineno))
+        elif isinstance(part, ast.Attribute) and f".{part.attr}" in exercise.forbid:
+            yield Breach(f".{part.attr}", _never(f".{part.attr}"), at(part.lineno))
+    for line, readings in use.outside:
+        broken = [_broken_by(name, exercise, helpers) for name in readings]
+        if all(broken) and broken[0]:
+            yield Breach(*broken[0], at(line))
+
+
+def _broken_by(name: str, exercise: Exercise, helpers: set[str]) -> tuple[str, str] | None:
+    """What to call it, and the rule."""
+    package, shown = name.partition(".")[0], name.removeprefix("builtins.")
+    for whole, spelling in exercise.forbid.items():
+        if f"{name}.".startswith(f"{whole}."):
+            return spelling, _never(spelling)
+    if exercise.no_loops and name in _LOOPS_IN_DISGUISE:
+        return f"{shown}, which is a loop", _no_loops()
+    is_free = package in sys.stdlib_module_names or package in _ONLY_SHOW_THINGS | helpers
+    if exercise.only is not None and not is_free and package not in exercise.only:
+        return package, _only(exercise.only)
+    if name in _HIDE_AN_IMPORT or (
+        name in _HIDE_ANYTHING and (exercise.no_loops or exercise.forbid)
+    ):
+        return f"{shown}, which hides what runs", rules_of(exercise)[0]
+    return None
+
+
+def _no_loops() -> str:
+    return "no loops, comprehensions, map or vectorize"
+
+
+def _only(packages: list[str]) -> str:
+    names = ", ".join(_TITLES.get(package, package) for package in packages)
+    return f"only {names} and the standard library" if names else "only the standard library"
+
+
+def _never(spelling: str) -> str:
+    return f"do not use {spelling}"
