@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: browser demo test lint bench bench-paths bench-scale differential faults fuzz compare gradescope-root container gvisor
+.PHONY: browser demo test test-torch lint bench bench-paths bench-scale differential faults fuzz compare gradescope-root container gvisor
 
 demo: .venv/core
 	$(BIN)/autograder build
@@ -10,6 +10,10 @@ demo: .venv/core
 
 test: .venv/dev browser
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-torch: .venv/dev
+	$(BIN)/python -m pip install --quiet torch==2.13.0
+	$(BIN)/pytest -m torch
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -35,7 +39,7 @@ differential: .venv/dev
 
 fuzz: .venv/dev
 	$(BIN)/python -m pip install --quiet atheris
-	for target in wire notebook names; do $(BIN)/python -m benchmarks.fuzz $$target -max_total_time=60 || exit; done
+	for target in wire data rules notebook names; do $(BIN)/python -m benchmarks.fuzz $$target -max_total_time=60 || exit; done
 
 # Every mistake and alternative, through the real nbgrader and otter.
 compare: .venv/dev

@@ -1,6 +1,7 @@
 """`make bench-paths`: every other thing that a user waits for, on small and large inputs."""
 
 import base64
+import io
 import json
 import random
 import shutil
@@ -8,16 +9,27 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
+import warnings
+from contextlib import closing, redirect_stdout, suppress
 from pathlib import Path
+
+import matplotlib
 
 from autograder.assignment.source import load
 from autograder.authoring.ipynb import notebook_bytes
 from autograder.authoring.simulate import simulate
-from autograder.files import write_files
+from autograder.files import working_in, write_files
+from autograder.judge.opening import open_judge
+from autograder.runners.pool import cores
+from autograder.sandbox.calls import Answerer
+from autograder.sandbox.messages import Program
+from autograder.sandbox.notebook import finish_figures
 
 from . import platforms
 from .common import FORWARD_PASS, SOLUTIONS, peak_megabytes, seconds, write_class
 
+EXAMPLE = SOLUTIONS.parent / "examples" / "bike_rentals"
 CHECK_CELLS = """
 import sys, time
 ready = lambda *names: False
@@ -81,6 +93,69 @@ def one_assignment(original, work):
     )
 
 
+def beside_forward_pass(work, count=1000):
+    """The pandas example, and how much of its time is its students' own computing."""
+    for folder in (FORWARD_PASS, EXAMPLE):
+        write_class(load(folder), work / f"beside {folder.name}", count, seed=7)
+        report(
+            f"{folder.name}, grade {count:,}",
+            "grade",
+            folder,
+            work / f"beside {folder.name}",
+            "--out",
+            "{}",
+            runs=3,
+        )
+    print(
+        f"  of which its students' own computing: {own_seconds(load(EXAMPLE), count) / cores():.2f} s"
+    )
+
+
+def own_seconds(source, count):
+    """Their cells below the shared start, and their answers' calls, in one warm process."""
+    with closing(open_judge(source, sandboxed=False)) as judge:
+        scripts = [each.requests for each in judge.key.rehearsals.values()]
+    handout, spent = source.assignment.handout, 0
+
+    def timed(function):
+        def run(*args):
+            nonlocal spent
+            began = time.process_time()
+            try:
+                return function(*args)
+            finally:
+                spent += time.process_time() - began
+
+        return run
+
+    matplotlib.use("agg")
+    with working_in(source.folder), redirect_stdout(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for student in simulate(source, count, seed=7):
+            program = handout.program(student.cells(source))
+            shared = len((handout.shared_start(program) or Program([], {})).cells)
+            namespace = {"ready": lambda *names: True, "check": len, "check_saved_file": int}
+            for number, cell in enumerate(program.cells):
+                with suppress(Exception):
+                    (exec if number < shared else timed(exec))(cell.source, namespace)
+                finish_figures()
+            answerer = Answerer(namespace, program.stubs)
+            answerer._act = timed(answerer._act)
+            for script in scripts:
+                for request in script:
+                    answerer.answer(request)
+    return spent
+
+
+def large_data(work):
+    folder = shutil.copytree(EXAMPLE, work / "large" / "solutions" / EXAMPLE.name)
+    rows = (folder / "data/rentals.csv").read_bytes()
+    (folder / "data/every_year.csv").write_bytes(rows * ((50 << 20) // len(rows)))
+    print(
+        f"build with a 50 MB data file: peak {peak_megabytes('autograder', 'build', folder):.0f} MB"
+    )
+
+
 def heavy_notebooks(source, work, count=50):
     image = {
         "output_type": "display_data",
@@ -112,5 +187,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for assignment in sorted(SOLUTIONS.iterdir()):
             one_assignment(assignment, Path(scratch))
+        beside_forward_pass(Path(scratch))
+        large_data(Path(scratch))
         heavy_notebooks(load(FORWARD_PASS), Path(scratch))
         nbgrader_gradebook(load(FORWARD_PASS), Path(scratch))

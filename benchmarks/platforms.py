@@ -24,7 +24,7 @@ def fill_in(handout, answers, path, own_cells=(), written=None):
     notebook = nbformat.read(handout, 4)
     for cell in notebook.cells:
         if cell.cell_type == "code" and (
-            match := re.match(r"(?:def |class )?(\w+)(\(|:| = \.\.\.)", cell.source)
+            match := re.match(r"(?:#.*\n)*(?:def |class )?(\w+)(\(|:| = \.\.\.)", cell.source)
         ):
             cell.source = answers.get(match[1], cell.source)
         elif written and "**Your answer" in cell.source:
@@ -36,7 +36,7 @@ def fill_in(handout, answers, path, own_cells=(), written=None):
 
 
 def right_answers(source):
-    return {cell.name: cell.solution for cell in source.lesson.of("exercise")}
+    return {name: stub.around(stub.solution) for name, stub in source.lesson.stubs.items()}
 
 
 def nbgrader_course(source, course, answers_by_student, written=None):

@@ -15,6 +15,7 @@ from autograder.judge.opening import open_judge
 from autograder.runners.limits import Limits
 
 os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+os.environ["OMP_NUM_THREADS"] = "1"  # as the command sets it
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
 )

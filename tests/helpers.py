@@ -7,7 +7,10 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from autograder.assignment.source import load
 from autograder.authoring.ipynb import notebook_bytes
+from autograder.authoring.release import proved_release
+from autograder.files import write_files
 from autograder.intake.cells import Cell
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,7 +38,7 @@ def work(source, before=(), after=(), **answers):
 
 def lesson(folder, *cells, checks, **files):
     """A small assignment. A cell that starts with "# demo" is tagged."""
-    imports = "import numpy as np\nfrom autograder import answer, exercise, public, ready\n"
+    imports = "import numpy as np\nfrom autograder import answer, choice, exercise, mistake, public, ready, solution, starter, weight\n"
     marks = ['# %% tags=["demo"]' if cell.startswith("# demo") else "# %%" for cell in cells]
     texts = [imports + cells[0], *cells[1:]]
     save(folder / "lesson.py", "\n".join(f"{m}\n{t}" for m, t in zip(marks, texts, strict=True)))
@@ -89,3 +92,13 @@ def text_of(outputs):
     return "\n".join(
         o.get("text") or o.get("evalue") or o.get("data", {}).get("text/plain", "") for o in outputs
     )
+
+
+def exercise(source, options="points=1"):
+    return f"@exercise({options})\n{source}"
+
+
+def in_its_handout(folder, cells, tmp_path):
+    """The text that these cells print, in a real kernel, beside the handout's files."""
+    write_files(tmp_path / "handout", proved_release(load(folder)))
+    return [text_of(outputs) for outputs in run_in_kernel(cells, tmp_path / "handout")]

@@ -34,10 +34,8 @@ def release_files(source: Source, judge: Judge) -> dict[str, bytes]:
     )
     texts = {f"cell {number} of the notebook": c.source for number, c in enumerate(cells, start=1)}
     _refuse_private_imports(source)
-    refuse_leaks(
-        source,
-        {name: text.encode(errors="replace") for name, text in (texts | bundle).items()} | data,
-    )
+    encoded = {name: text.encode(errors="replace") for name, text in (texts | bundle).items()}
+    refuse_leaks(source, data | encoded)
     _prove_bundle(source, judge, bundle)
     notebook = {f"{source.assignment.name}.ipynb": ipynb.notebook_bytes(cells)}
     if packages := dict.fromkeys(packages_of_students(source).values()):

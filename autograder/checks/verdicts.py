@@ -1,7 +1,7 @@
 """Runs an assignment's checks: on the reference to make the key, and then on a submission."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ..assignment.checks_file import fault_in, line_of
@@ -9,6 +9,7 @@ from ..assignment.model import Assignment, Check
 from ..assignment.restrictions import Breach
 from ..errors import Failure
 from ..files import working_in
+from ..runners.recorded import RecordedRunner
 from ..runners.runner import Runner
 from ..runners.watch import SandboxLost
 from ..sandbox import messages
@@ -81,6 +82,7 @@ def usual_replies(key: AnswerKey, checks: list[Check], runner: Runner) -> dict[s
     ahead = [check.name for check in checks if _can_be_sent_ahead(key, check)]
     scripts = [key.rehearsals[name].requests for name in ahead]
     replies = dict(zip(ahead, runner.ask(scripts), strict=True))
+    key = replace(key, reference=RecordedRunner({}))  # what is off the script is of no interest
     with working_in(key.assignment.folder):
         for verdict in _run_together(
             key, [c for c in checks if c.name not in ahead], runner, set()
