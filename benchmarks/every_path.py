@@ -106,9 +106,8 @@ def beside_forward_pass(work, count=1000):
             "{}",
             runs=3,
         )
-    print(
-        f"  of which its students' own computing: {own_seconds(load(EXAMPLE), count) / cores():.2f} s"
-    )
+    own = own_seconds(load(EXAMPLE), count) / cores()
+    print(f"  of which its students' own computing: {own:.2f} s")
 
 
 def own_seconds(source, count):

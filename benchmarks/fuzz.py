@@ -89,7 +89,8 @@ def _with_a_changed_byte(item, choose):
 def fuzz_rules(data):
     """The judge can follow any source."""
     cells = [messages.CodeCell(1, 1, text) for text in data.decode(errors="replace").split("\f")]
-    reach.Code(cells, {"kit/__init__.py": cells[-1].source}).behind("f", True, "", ())
+    with suppress(reach.TooTangled):
+        reach.Code(cells, {"kit/__init__.py": cells[-1].source}, ()).behind("f", True, "", ())
 
 
 def fuzz_notebook(data):

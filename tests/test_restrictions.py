@@ -2,13 +2,33 @@
 
 import pytest
 from helpers import code, exercise, in_its_handout, lesson, scores, work
+from hypothesis import given
+from hypothesis import strategies as st
 
+from autograder.assignment import restrictions
 from autograder.assignment.restrictions import breaches
 from autograder.assignment.source import load
 from autograder.errors import UserError
 from autograder.judge.grading import grade_cells
 from autograder.judge.opening import open_judge
+from autograder.sandbox.patching import patched
 
+IMPORTS = [
+    *("import os", "import numpy as np", "from math import exp as g", "import os, scipy as g"),
+    *(
+        "import scipy as os",
+        "from scipy import g",
+        "import os; import scipy as g",
+        "g = __import__",
+    ),
+    *("from importlib import import_module as g", "import importlib\ng = importlib.import_module"),
+    *(
+        "import \\\n scipy as g",
+        "from scipy \\\nimport g",
+        "from importlib import *",
+        "%run other.py",
+    ),
+]
 RULES = "points=1, no_loops=True, only=['numpy'], forbid=['np.linalg.solve', 'sorted', '.sort']"
 GIVEN = "def given(x):\n    return [each for each in x]\ngiven([])"
 LOOP = "def helper(x):\n    for each in x:\n        pass\n"
@@ -66,6 +86,7 @@ def f(body):
         ([f("getattr(np.linalg, 'solve')(x, x)")], "np.linalg.solve"),
         ([f("sorted(x)")], "sorted"),
         ([f("x.sort()")], ".sort"),
+        (["def f(x):\n" + "    x += 1\n" * 20_000], "more code than can be read"),
         (["import scipy.special", f("scipy.special.expit(x)")], "scipy"),
         (["from scipy.special import expit as f"], "scipy"),
         (
@@ -98,6 +119,8 @@ def test_a_breach_is_found_however_it_is_spelt(folder, cells, what):
         ["import math, matplotlib.pyplot as plt", f("plt.plot(math.pi, np.linalg.inv(x))")],
         ["def f(x):\n    'for, while, sorted(x)'\n    return x  # np.linalg.solve"],
         ["a = b\nb = a", f("a.x")],
+        [f"import scipy\n{GIVEN}\nprint('edited')", f("given(x)")],
+        ["data = [" + "1.5, " * 50_000 + "]", "(\n" * 40_000, f("data[0]")],
     ],
 )
 def test_what_the_answer_does_not_use_costs_nothing(folder, cells):
@@ -158,3 +181,15 @@ def test_our_lessons_give_one_verdict_whatever_is_installed(source, grade):
         )
         assert used.score == 14 and "only NumPy" in used.exercises[1].feedback.difference
         assert grade(work(source, before=[f"from {package} import expit"])).score == 20
+
+
+@given(
+    st.lists(st.sampled_from(IMPORTS), max_size=4), st.sampled_from(["g(z)", "np.g(z)", "os.g(z)"])
+)
+def test_passing_over_plain_imports_changes_nothing(source, imports, used):
+    cells = source.assignment.handout.program(
+        work(source, before=imports, relu=f"def relu(z):\n    return {used}"), skip=False
+    ).cells
+    quick = breaches(source.assignment, cells, {}, {})
+    with patched(restrictions, _could_be_broken=lambda *args: True):
+        assert quick == breaches(source.assignment, cells, {}, {})

@@ -6,10 +6,12 @@ import warnings
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from ..sandbox import statements
 from ..sandbox.scopes import Names, names_of
+from ..sandbox.statements import MAY_START_A_STATEMENT
 
-MAX_PARSED = 100_000  # characters of one cell or module
+MAX_PARSED = 100_000  # characters
+MAX_REMEMBERED = 5000
+UNREAD = "_unread"  # a package that stands for a statement too long to be read
 _WRAPPING_MAGIC = re.compile(r"\A%%(time|capture|prun)\b.*")
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IN_PLACE = {"append", "extend", "insert", "add", "update", "sort", "remove", "pop", "fill", "fit"}
@@ -20,7 +22,7 @@ class Statement:
     node: ast.stmt
     lines: list[str]  # of its whole cell or module
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(self.lines[self.node.lineno - 1 : self.node.end_lineno])
 
@@ -77,26 +79,36 @@ class Statement:
         return {_root(each) for each in (*altered, *in_place)}
 
 
-class TooLong(Exception):
-    """The judge is not confined, so it parses only what is of a sensible size."""
-
-
-@lru_cache(maxsize=256)
 def parsed(source: str) -> list[Statement]:
     """What does not parse does not run either."""
-    if len(source) > MAX_PARSED:
-        raise TooLong
+    return (_remembered if len(source) < MAX_REMEMBERED else _statements)(source)
+
+
+def _statements(source: str) -> list[Statement]:
     python = _WRAPPING_MAGIC.sub("", source)
     if python.startswith("%%"):
         return []
     python = re.sub(r"(?m)^%run +(?:-\w+ +)*(\w+)(?:\.py)? *$", r"from \1 import *", python)
     python = re.sub(r"(?m)(^[ \t]*|= *)%(?:time|prun) +", r"\1", python)
     python = re.sub(r"(?m)^([ \t]*)[%!][A-Za-z].*", r"\1pass", python)
-    body = _parse(python) or [
-        node for above, text in statements.split(python) for node in _parse("\n" * above + text)
-    ]
+    body = _parse(python) if len(python) <= MAX_PARSED else []
+    above = 0
+    for piece in () if body else MAY_START_A_STATEMENT.split(python):
+        nodes = _parse(piece if len(piece) <= MAX_PARSED else _outline(piece))
+        body += [ast.increment_lineno(node, above) for node in nodes]
+        above += piece.count("\n")
     lines = source.split("\n")
     return [Statement(node, lines) for node in body]
+
+
+_remembered = lru_cache(maxsize=256)(_statements)
+
+
+def _outline(statement: str) -> str:
+    """The judge is not confined, so it parses nothing huge. Pasted data needs no reading."""
+    name = re.match(r"(?:def |class )? *(\w*)", statement)
+    is_data = not re.search(r"\b(for|while|import|def|class|lambda|eval|exec)\b", statement)
+    return "" if not name else f"{name[1]} = 0" if is_data else f"import {UNREAD} as {name[1]}"
 
 
 def _parse(text: str) -> list[ast.stmt]:

@@ -6,22 +6,27 @@ It reads the source, and runs nothing.
 import ast
 import builtins
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ..sandbox.messages import CodeCell
 from .parsing import DEFINITIONS, Statement, parsed
 
+MAX_STEPS = 500_000
 MAX_ALIASES = 8  # in a chain, since one may lead back to itself
 _WRITEFILE = re.compile(r"%%(?:write)?file +(?:-a +)?(?:\./)?(\S+\.py) *\n")
 _SURE_TO_BIND = (*DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
 _MAY_BE_CALLED = (ast.Lambda, ast.Name, ast.Attribute, ast.Call, ast.IfExp, ast.Subscript)
 
 
+class TooTangled(Exception):
+    """Following it would take the judge too long."""
+
+
 class Placed(NamedTuple):
     statement: Statement
     place: str  # "cell 7", or a module's path
-    is_given: bool = False
 
 
 class Use(NamedTuple):
@@ -41,18 +46,18 @@ class _Visit(NamedTuple):
 class Code:
     """A notebook, and the student's modules that it may import."""
 
-    def __init__(self, cells: list[CodeCell], modules: Mapping[str, str]) -> None:
+    def __init__(
+        self, cells: list[CodeCell], modules: Mapping[str, str], given: Collection[str]
+    ) -> None:
+        """`given` has the text of each statement of the author's, which no rule applies to."""
         written = {
             m[1]: cell.source[m.end() :] for cell in cells if (m := _WRITEFILE.match(cell.source))
         }
-        self._modules = {**modules, **written}
-        notebook = [
-            Placed(each, cell.label, cell.role != "own")
-            for cell in cells
-            for each in parsed(cell.source)
-        ]
-        self._scopes = {"": notebook}  # by module; empty for one that is not the student's
+        self._modules, self._given, self._steps = {**modules, **written}, given, 0
+        self._scopes: dict[str, list[Placed]] = {}  # by module; empty if it is not the student's
+        self._touching: dict[tuple[str, str], list[int]] = {}  # by module and name
         self._packages: dict[str, str] = {}
+        self._add("", [Placed(each, cell.label) for cell in cells for each in parsed(cell.source)])
 
     def behind(
         self, name: str, is_callable: bool, reported: str, others: Collection[str]
@@ -61,15 +66,13 @@ class Code:
         notebook, uses, seen = self._scope(""), [], set()
         roots = list(self._bindings("", name, len(notebook), is_callable))
         ran = [
-            i
-            for i, each in enumerate(notebook)
-            if name in each.statement.names.bound and each.statement.text == reported
+            i for i in self._touching.get(("", name), ()) if notebook[i].statement.text == reported
         ]
         waiting = [_Visit("", index, name) for index in (*ran[-1:], *roots)]
         while waiting:
             visit = waiting.pop()
             placed = self._scope(visit.module)[visit.number]
-            if visit not in seen and not placed.is_given:
+            if visit not in seen and placed.statement.text not in self._given:
                 seen.add(visit)
                 further, outside = self._follow(visit, () if visit.module else others)
                 waiting += further
@@ -105,6 +108,7 @@ class Code:
 
     def _readings(self, module: str, index: int, chain: str, depth: int) -> list[list[str]]:
         """The whole names that a chain may stand for: "numpy.linalg.solve" for "la.solve"."""
+        self._step()
         if chain.startswith(":"):
             return [[_absolute(chain[1:], self._packages.get(module, ""))]]
         root, dot, rest = chain.partition(".")
@@ -124,7 +128,8 @@ class Code:
             ][:MAX_ALIASES]
         if hasattr(builtins, root):
             return [[f"builtins.{chain}"]]
-        stars = [alias[1:-1] for each in scope for alias in each.statement.aliases.get("*", ())]
+        starred = self._touching.get((module, "*"), [])[-MAX_ALIASES:]
+        stars = [alias[1:-1] for i in starred for alias in scope[i].statement.aliases.get("*", ())]
         return (
             [[_absolute(f"{star}{chain}", self._packages.get(module, "")) for star in stars]]
             if stars
@@ -141,11 +146,14 @@ class Code:
     def _bindings(self, module: str, name: str, before: int, is_callable: bool) -> Iterator[int]:
         """The last statement that is sure to define it, and any later that may change it."""
         scope = self._scope(module)
-        for index in reversed(range(before)):
+        touching = self._touching.get((module, name), [])
+        for place in reversed(range(bisect_left(touching, before))):
+            self._step()
+            index = touching[place]
             statement = scope[index].statement
             node = statement.node
             if name not in statement.names.bound:
-                if not is_callable and name in statement.names.used and name in statement.changes:
+                if not is_callable and name in statement.changes:
                     yield index
             elif not (
                 is_callable
@@ -157,7 +165,7 @@ class Code:
                     return
 
     def _in_own_module(self, whole: str) -> list[_Visit]:
-        parts = whole.split(".")
+        parts = whole.split(".", MAX_ALIASES)
         for cut in reversed(range(1, len(parts))):
             module, name = ".".join(parts[:cut]), parts[cut]
             if scope := self._scope(module):
@@ -170,11 +178,23 @@ class Code:
         if module not in self._scopes:
             base = module.replace(".", "/")
             self._scopes[module] = []
-            for path in (f"{base}.py", f"{base}/__init__.py"):
-                if (text := self._modules.get(path)) is not None:
-                    self._packages[module] = path.rpartition("/")[0].replace("/", ".")
-                    self._scopes[module] = [Placed(each, path) for each in parsed(f"{text}\npass")]
+            path = f"{base}/__init__.py" if f"{base}/__init__.py" in self._modules else f"{base}.py"
+            if (text := self._modules.get(path)) is not None:
+                self._packages[module] = path.rpartition("/")[0].replace("/", ".")
+                self._add(module, [Placed(each, path) for each in parsed(f"{text}\npass")])
         return self._scopes[module]
+
+    def _add(self, module: str, scope: list[Placed]) -> None:
+        self._scopes[module] = scope
+        for index, (statement, _) in enumerate(scope):
+            used, bound = statement.names
+            for name in bound if isinstance(statement.node, DEFINITIONS) else bound | used:
+                self._touching.setdefault((module, name), []).append(index)
+
+    def _step(self) -> None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise TooTangled
 
 
 def _absolute(name: str, package: str) -> str:

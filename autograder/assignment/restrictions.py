@@ -1,15 +1,17 @@
 """Rules about how an answer is written: no loops, only some packages, not these functions."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..sandbox.messages import CodeCell
 from ..sandbox.tracebacks import quote
 from .model import Assignment, Exercise
-from .parsing import TooLong
-from .reach import Code, Use
+from .parsing import MAX_PARSED, UNREAD, parsed
+from .reach import Code, TooTangled, Use
 
 _LOOPS = (
     ast.For,
@@ -27,6 +29,10 @@ _LOOPS_IN_DISGUISE = (
 _ONLY_SHOW_THINGS = {"IPython", "matplotlib", "selfcheck"}
 _HIDE_AN_IMPORT = ("builtins.__import__", "importlib.import_module")
 _HIDE_ANYTHING = ("builtins.eval", "builtins.exec")
+_TOO_MUCH = "more code than can be read"
+_PLAIN_IMPORT = re.compile(
+    r" *(?:import (\w+)[\w.]*(?: as \w+)?|from (\w+)[\w.]* import (?!.*(import|\*))[\w ,]+) *"
+)
 _TITLES = {"numpy": "NumPy", "scipy": "SciPy", "torch": "PyTorch", "matplotlib": "Matplotlib"}
 
 
@@ -54,21 +60,45 @@ def breaches(
 ) -> dict[str, Breach]:
     """The first of each exercise. `reported` has the statements that defined them as it ran."""
     ruled = [exercise for exercise in assignment.exercises.values() if rules_of(exercise)]
-    found, helpers = {}, assignment.helpers
-    try:
-        code = Code(cells if ruled else [], modules)
-        for exercise in ruled:
-            is_callable, ran = exercise.kind != "variable", reported.get(exercise.name, "")
+    texts = [*(cell.source for cell in cells), *modules.values()]
+    ruled = [exercise for exercise in ruled if _could_be_broken(exercise, texts)]
+    if not ruled:
+        return {}
+    authors = [source for _, source in assignment.handout.code] + [
+        *assignment.handed_out_code.values()
+    ]
+    code = Code(cells, modules, {each.text for source in authors for each in parsed(source)})
+    found = {}
+    for exercise in ruled:
+        is_callable, ran = exercise.kind != "variable", reported.get(exercise.name, "")
+        try:
             uses = code.behind(exercise.name, is_callable, ran, assignment.exercises)
-            broken = (breach for use in uses for breach in _breaches_in(use, exercise, helpers))
-            if first := next(broken, None):
-                found[exercise.name] = first
-    except TooLong:
-        too_long = Breach(
-            "a cell or a module too long to be read", "keep each short", "the longest"
-        )
-        return {exercise.name: too_long for exercise in ruled}
+        except TooTangled:
+            found[exercise.name] = Breach(_TOO_MUCH, rules_of(exercise)[0], "its longest helper")
+            continue
+        broken = (each for use in uses for each in _breaches_in(use, exercise, assignment.helpers))
+        if first := next(broken, None):
+            found[exercise.name] = first
     return found
+
+
+def _could_be_broken(exercise: Exercise, texts: list[str]) -> bool:
+    """A rule about packages alone holds if every line that imports plainly names a free one."""
+    if exercise.no_loops or exercise.forbid or any(len(text) > MAX_PARSED for text in texts):
+        return True
+    packages = set().union(*map(_imports_in, texts))
+    return bool(
+        packages.difference(sys.stdlib_module_names, _ONLY_SHOW_THINGS, exercise.only or ())
+    )
+
+
+@lru_cache(maxsize=256)
+def _imports_in(text: str) -> set[str]:
+    """With an empty name for any line that is not plain."""
+    lines = (line for line in text.split("\n") if "import" in line or "%run" in line)
+    return {
+        (match[1] or match[2]) if (match := _PLAIN_IMPORT.fullmatch(line)) else "" for line in lines
+    }
 
 
 def _breaches_in(use: Use, exercise: Exercise, helpers: set[str]) -> Iterator[Breach]:
@@ -91,6 +121,8 @@ def _breaches_in(use: Use, exercise: Exercise, helpers: set[str]) -> Iterator[Br
 def _broken_by(name: str, exercise: Exercise, helpers: set[str]) -> tuple[str, str] | None:
     """What to call it, and the rule."""
     package, shown = name.partition(".")[0], name.removeprefix("builtins.")
+    if package == UNREAD:
+        return _TOO_MUCH, rules_of(exercise)[0]
     for whole, spelling in exercise.forbid.items():
         if f"{name}.".startswith(f"{whole}."):
             return spelling, _never(spelling)

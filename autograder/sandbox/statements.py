@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 
 MAX_PIECES_IN_A_STATEMENT = 200
-_MAY_START_A_STATEMENT = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
+MAY_START_A_STATEMENT = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
 
 
 def split(source: str, to_python: Callable[[str], str] = str) -> Iterator[tuple[int, str]]:
     """Each statement's text, after the number of lines above it. A typo spoils only its own."""
-    pieces = _MAY_START_A_STATEMENT.split(source)
+    pieces = MAY_START_A_STATEMENT.split(source)
     start = lines_above = 0
     while start < len(pieces):
         taken = _length_of_first(pieces[start : start + MAX_PIECES_IN_A_STATEMENT], to_python)
