@@ -26,7 +26,9 @@ def make_bundle(source: Source, judge: Judge, hidden: bool = False) -> dict[str,
     mistakes = [
         m for m in judge.key.mistakes if hidden or not assignment.exercises[m.exercise].options
     ]
-    judge = replace(judge, key=replace(judge.key, assignment=assignment, mistakes=mistakes))
+    judge = replace(
+        judge, key=replace(judge.key, assignment=assignment, mistakes=mistakes, passes=None)
+    )
     rules = source.folder / "rules.py"
     facts = {
         "name": assignment.name,
@@ -94,7 +96,8 @@ def _record(source: Source, judge: Judge) -> dict[str, object]:
     needed: dict[bytes, bytes] = {}
     compared = compared_with({})
     for check in assignment.checks:
-        requests, replies = judge.key.rehearsals[check.name]
+        usual = judge.key.rehearsals[check.name]
+        requests, replies = usual.requests, usual.replies
         # A variable's value is its solution. A check of a mere property of it goes out without it.
         if any(_reads_a_variable(request) and request not in compared for request in requests):
             unrehearsed[check.name] = [r.decode() for r in takewhile(_reads_a_variable, requests)]
@@ -106,7 +109,7 @@ def _record(source: Source, judge: Judge) -> dict[str, object]:
             }
         else:
             needed.update(zip(requests, replies, strict=True))
-            if judge.key.rehearsals[check.name].calls_back:  # which a recording cannot do
+            if usual.calls_back:  # which a recording cannot do
                 unrehearsed[check.name] = [request.decode() for request in requests]
     for answer in source.mistakes:  # a check may ask other things of a wrong answer
         compared |= compared_with({answer.exercise: answer.source})

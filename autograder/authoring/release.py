@@ -3,6 +3,7 @@
 import ast
 import re
 from contextlib import closing
+from dataclasses import replace
 
 from ..assignment.checks_file import fault_in
 from ..assignment.handed_out import local_modules
@@ -82,6 +83,7 @@ def _refuse_private_imports(source: Source) -> None:
 def _prove_checks(source: Source, judge: Judge) -> None:
     """Each asks the same of the reference every time, and no stub passes it."""
     program = source.assignment.handout.program
+    judge = replace(judge, key=replace(judge.key, passes=None))
     for verdict in judge.run(program(source.lesson.answered())).verdicts:
         check = verdict.check
         if [call.request for call in verdict.calls] != judge.key.rehearsals[check.name].requests:

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 from ..assignment.model import Assignment
 from ..runners.runner import Runner
 from ..values import wire
 
 
-class Rehearsal(NamedTuple):
+@dataclass
+class Rehearsal:
     """One check's usual requests: those that it makes of a right answer."""
 
     requests: list[bytes]
     replies: list[bytes]  # the reference's; a handout leaves out those that are solutions
 
-    @property
+    @cached_property
     def calls_back(self) -> bool:
         """Such requests cannot be sent ahead: their functions exist only while the check runs."""
         return any(wire.has("callback", request) for request in self.requests)
@@ -37,7 +39,9 @@ class AnswerKey:
     rehearsals: dict[str, Rehearsal]  # by check
     reference: Runner  # for whatever else a check asks of a wrong answer
     mistakes: list[Mistake] = field(default_factory=list)
+    # A check that passed on some replies passes on the same again. None to run every check.
+    passes: dict[object, Any] | None = None
 
     def usual_reply(self, check: str, step: int) -> bytes:
-        requests, replies = self.rehearsals[check]
+        requests, replies = self.rehearsals[check].requests, self.rehearsals[check].replies
         return replies[step] if replies else self.reference.ask([requests[: step + 1]])[0][-1]

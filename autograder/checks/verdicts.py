@@ -19,6 +19,7 @@ from .conversation import Conversation
 from .key import AnswerKey, Rehearsal
 from .proxy import Proxy
 
+MAX_PASSES, MAX_PASS_BYTES = 1000, 32 << 10
 _NOT_REACHED = messages.encode(Outcome("crashed"))
 
 
@@ -114,14 +115,32 @@ def _run_together(
     replies = dict(zip(scripts, student.ask(list(scripts.values())), strict=True))
     verdicts = []
     for check in checks:
-        usual, answered = key.rehearsals[check.name], replies.get(check.name, [])
-        conversation = Conversation(
-            key.assignment, check.name, student, key.reference, usual, answered, failed
-        )
-        verdicts.append(_run(key.assignment, check, conversation))
+        verdicts.append(_verdict(key, check, student, replies.get(check.name, []), failed))
         if verdicts[-1].failure:
             failed.add(check.exercise)
     return verdicts
+
+
+def _verdict(
+    key: AnswerKey, check: Check, student: Runner, answered: list[bytes], failed: set[str]
+) -> Verdict:
+    case = check.name, frozenset(failed.intersection(check.needs)), *answered
+    if key.passes and case in key.passes:
+        known: Verdict = key.passes[case]
+        return known
+    usual = key.rehearsals[check.name]
+    talk = Conversation(key.assignment, check.name, student, key.reference, usual, answered, failed)
+    verdict = _run(key.assignment, check, talk)
+    # Only if it saw nothing but these replies, which were all that the student was asked for.
+    is_settled = answered and not verdict.failure and talk.steps_on_script == len(talk.calls)
+    if (
+        key.passes is not None
+        and is_settled
+        and len(key.passes) < MAX_PASSES
+        and sum(map(len, answered)) < MAX_PASS_BYTES
+    ):
+        key.passes[case] = replace(verdict, calls=[])
+    return verdict
 
 
 def _on_second_thoughts(

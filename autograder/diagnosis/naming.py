@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
+from functools import lru_cache
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,7 +12,7 @@ from ..checks.call import known_outcome
 from ..checks.key import Mistake
 from ..pictures import Picture
 from ..runners.watch import SandboxLost
-from ..sandbox.messages import Outcome
+from ..sandbox.messages import read_outcome
 from ..values.adapter import Opaque, Tolerance
 from ..values.adapters import with_leaves
 from ..values.compare import difference, fingerprint
@@ -19,6 +20,7 @@ from . import general_rules
 from .evidence import Evidence
 
 T = TypeVar("T")
+MAX_REMEMBERED = 8 << 10
 _ONLY_A_SIDE_EFFECT = ("changed", "unstable")
 
 
@@ -98,18 +100,13 @@ def _by_behaviour(mistakes: list[Mistake], seen: Evidence) -> Finding | None:
     if (seen.first.check.name, seen.call.request) not in asked:
         return None
     lead = asked.index((seen.first.check.name, seen.call.request))
-    tolerance = seen.key.assignment.tolerance
     enough = Likeness.SAME_EFFECTS_TOO if seen.kind in _ONLY_A_SIDE_EFFECT else Likeness.SAME_RESULT
     suspects = []
     for mistake in mistakes:
         known = [mistake.replies()[name][step] for name, step in places]
-        if _likeness(seen.call.outcome, _known(known[lead], seen), tolerance) >= enough:
-            likenesses = [
-                Likeness.SAME_EFFECTS_TOO
-                if call.reply == reply
-                else _likeness(call.outcome, _known(reply, seen), tolerance)
-                for call, reply in zip(seen.calls, known, strict=True)
-            ]
+        if _likeness(seen.call.reply, known[lead], seen) >= enough:
+            pairs = zip(seen.calls, known, strict=True)
+            likenesses = [_likeness(call.reply, reply, seen) for call, reply in pairs]
             suspects.append((likenesses, known, mistake))
     best = max((sum(likenesses) for likenesses, _, _ in suspects), default=0)
     suspects = [suspect for suspect in suspects if sum(suspect[0]) == best]
@@ -126,11 +123,10 @@ def _is_telling(likenesses: list[Likeness], known: list[bytes], seen: Evidence) 
     the student shares at least half of those that the mistake gives."""
     if seen.kind in ("raised", "nothing", *_ONLY_A_SIDE_EFFECT):
         return False
-    tolerance = seen.key.assignment.tolerance
     shared = [
         bool(likeness)
         for likeness, reply, call in zip(likenesses, known, seen.calls, strict=True)
-        if not _likeness(_known(reply, seen), _known(call.expected_reply, seen), tolerance)
+        if not _likeness(reply, call.expected_reply, seen)
     ]
     return 2 * sum(shared) >= len(shared)
 
@@ -142,11 +138,18 @@ def _described(value: Any) -> Any:
     )
 
 
-def _known(reply: bytes, seen: Evidence) -> Outcome:
-    return known_outcome(reply, seen.key.assignment.libraries)
+def _likeness(ours: bytes, theirs: bytes, seen: Evidence) -> Likeness:
+    if ours == theirs:
+        return Likeness.SAME_EFFECTS_TOO
+    assignment = seen.key.assignment
+    compare = _remembered if len(ours) < MAX_REMEMBERED else _compared
+    return compare(ours, theirs, assignment.tolerance, assignment.libraries)
 
 
-def _likeness(ours: Outcome, theirs: Outcome, tolerance: Tolerance) -> Likeness:
+def _compared(
+    reply: bytes, known: bytes, tolerance: Tolerance, libraries: frozenset[str]
+) -> Likeness:
+    ours, theirs = _last_outcome(reply, libraries), known_outcome(known, libraries)
     if (ours.kind, ours.error) != (theirs.kind, theirs.error):
         return Likeness.NONE
     if not isinstance(theirs.value, Opaque):
@@ -159,3 +162,8 @@ def _likeness(ours: Outcome, theirs: Outcome, tolerance: Tolerance) -> Likeness:
         return Likeness.NONE
     effects = {(each.changed, bool(each.warning), each.printed) for each in (ours, theirs)}
     return Likeness.SAME_EFFECTS_TOO if len(effects) == 1 else Likeness.SAME_RESULT
+
+
+# A class makes the same few mistakes, and one reply is held against each known one in turn.
+_remembered = lru_cache(maxsize=4096)(_compared)
+_last_outcome = lru_cache(maxsize=1)(read_outcome)

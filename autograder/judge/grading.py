@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..assignment.model import Assignment
@@ -54,7 +54,8 @@ class Judge:
             report = runner.run_notebook()
             cells = [cell for cell in program.cells if program.forgiving or cell.role != "deleted"]
             broken = breaches(self.assignment, cells, program.modules, report.definitions)
-            return Run(report, run_checks(self.key, runner, breaches=broken))
+            key = self.key if self.shortcuts else replace(self.key, passes=None)
+            return Run(report, run_checks(key, runner, breaches=broken))
 
     def close(self) -> None:
         self.launcher.close()

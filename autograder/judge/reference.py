@@ -18,7 +18,8 @@ from ..runners.child_runner import ChildRunner
 from ..runners.limits import Limits
 from ..runners.runner import Remembered
 from ..runners.watch import Launcher
-from ..sandbox.messages import Note, Program, Report
+from ..sandbox import messages
+from ..sandbox.messages import Note, Program, Report, Request
 from ..values import wire
 from .feedback import Run
 from .grading import Judge
@@ -45,6 +46,8 @@ def judge_with(source: Source, launcher: Launcher) -> Judge:
         checks = assignment.checks_in_order()
         rehearsals = {c.name: rehearsal_of(rehearse(assignment, c, runner)) for c in checks}
         limits = _fitted(assignment.limits, program, report, *runner.needs())
+        [[loaded]] = runner.ask([[messages.encode(Request("modules", checks[0].exercise, [], {}))]])
+        launcher.likely_imports = messages.read_outcome(loaded).value or ()
     said = [line for each in rehearsals.values() for line in (*each.requests, *each.replies)]
     imported = {name.partition(".")[0] for name in assignment.handout.imports}
     libraries = wire.libraries_in(said) | (wire.ALL_LIBRARIES & imported)
@@ -63,6 +66,7 @@ def judge_with(source: Source, launcher: Launcher) -> Judge:
         for a in source.mistakes
     ]
     _require_every_mark(source, judge, as_graded)
+    judge.key.passes = {}
     return judge
 
 

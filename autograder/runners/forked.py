@@ -33,6 +33,7 @@ class ForkServer:
     """Made once, and inherited by worker processes. Each of them gets keepers of its own."""
 
     forks = True
+    likely_imports: Sequence[str] = ()
 
     def __init__(
         self,
@@ -63,9 +64,18 @@ class ForkServer:
     def start(self, shared: Program | None, is_secret: bool, memory_mb: int) -> "ForkedChild":
         with suppress(OSError, ValueError):
             for start in filter(None, (shared, _NOTHING_SHARED)):
-                key = os.getpid(), is_secret, memory_mb, start.seed, *start.cells
+                key = (
+                    os.getpid(),
+                    is_secret,
+                    memory_mb,
+                    len(self.likely_imports),
+                    start.seed,
+                    *start.cells,
+                )
                 if key not in self._keepers:
-                    self._keepers[key] = self._new_keeper(start._replace(memory_mb=memory_mb))
+                    self._keepers[key] = self._new_keeper(
+                        start._replace(memory_mb=memory_mb, imports=self.likely_imports)
+                    )
                 if keeper := self._keepers[key]:
                     return ForkedChild(keeper)
         log = os.pread(self._log.fileno(), 1 << 16, 0).decode(errors="replace").strip()

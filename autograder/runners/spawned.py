@@ -27,6 +27,7 @@ class Spawner:
     measure: Callable[[int, str], Usage] | None = None  # without it, the clock stands for CPU time
     sandbox: Sandboxing = "none"
     forks: bool = False
+    likely_imports: Sequence[str] = ()
 
     def start(self, shared: Program | None, is_secret: bool, memory_mb: int) -> "SpawnedChild":
         return SpawnedChild(self)

@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from ..sandbox import messages, scratch
@@ -50,6 +51,7 @@ class Launcher(Protocol):
 
     sandbox: Sandboxing
     forks: bool
+    likely_imports: Sequence[str]  # a child that is forked may have these already
 
     def start(self, shared: messages.Program | None, is_secret: bool, memory_mb: int) -> Child:
         """The child may have run the `shared` cells already, which must be the author's own.

@@ -4,6 +4,7 @@ import builtins
 import importlib
 import inspect
 import io
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -129,6 +130,8 @@ class Answerer:
 
     def _act(self, request: Request, args: list[Any], kwargs: dict[str, Any]) -> Any:
         place = request.target or Named(request.name)
+        if request.action == "modules":
+            return sorted(sys.modules)
         if request.action == "file":
             name, binary = args
             return Path(name).read_bytes() if binary else Path(name).read_text("utf-8", "replace")

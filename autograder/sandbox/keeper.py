@@ -37,6 +37,7 @@ def keep(
     if confinement:
         confinement.of_keeper(folder, address_space + (start.memory_mb << 20))
     child.move_into(notebook, folder)
+    child.preload([name for name in start.imports if name.partition(".")[0] in sys.modules])
     if start.cells:
         scratch.fill(folder, contents)
         if not _run_shared_start(notebook, start):

@@ -17,7 +17,7 @@ CALLING_BACK = b"?"  # followed by the function's key and its arguments
 
 Script = Sequence[bytes]  # encoded requests that belong together; a hang ends only its own script
 CallBack = Callable[[bytes], bytes]
-Action = Literal["call", "read", "set", "operate", "draw", "print", "file", "defaults"]
+Action = Literal["call", "read", "set", "operate", "draw", "print", "file", "defaults", "modules"]
 OutcomeKind = Literal[
     "returned", "raised", "undefined", "unstarted", "timeout", "memory", "crashed"
 ]
@@ -58,6 +58,7 @@ class Program(NamedTuple):
     fatal: Sequence[str] = ()  # steps that cost an earlier child its life
     modules: dict[str, str] = {}  # noqa: RUF012  # the student's own, by path
     memory_mb: int = 0  # for a shared start, which sets the limit of all that is forked from it
+    imports: Sequence[str] = ()  # likewise: parts of libraries that are imported on first use
 
 
 class Note(NamedTuple):

@@ -50,6 +50,7 @@ def _serve(
             confinement.of_server(work)
         os.environ["HOME"] = work
         child.preload(imports)
+        warmup.warm_up_libraries()
         np.ones((200, 200)) @ np.ones((200, 200))  # BLAS maps its buffers now, or later dies
         address_space = int(sizes.read().split()[0]) * resource.getpagesize()
     address_space += ROOM_TO_CARRY_ON

@@ -1,7 +1,11 @@
 """Work done once in the server, so that no child pays for a first use: imports and caches."""
 
+import sys
+from contextlib import suppress
+
 import numpy as np
 
+from ..values import wire
 from ..values.adapter import Named
 from . import messages
 from .calls import Answerer
@@ -46,3 +50,17 @@ def warm_up(shell: Shell) -> None:
             for request in requests:
                 answerer.answer(request)
     shell.reset(new_session=True)
+
+
+def warm_up_libraries() -> None:
+    """Those that the lesson has imported. scikit-learn's first table makes it look for plug-ins."""
+    if not (pd := sys.modules.get("pandas")):
+        return
+    for _ in range(ROUNDS):
+        with suppress(Exception):
+            table = pd.DataFrame(
+                {"name": ["a", "b"], "day": ["2026-01-02"] * 2, "x": [1.0, np.nan]}
+            )
+            table = table.assign(day=pd.to_datetime(table["day"]), x=table["x"].fillna(0))
+            wire.decode(wire.encode([table, table.groupby("name")["x"].sum()]))
+            sys.modules["sklearn.utils"].check_X_y(table[["x"]], table["x"])
