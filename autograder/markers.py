@@ -22,6 +22,7 @@ def exercise(
     no_loops: bool = False,
     only: Sequence[str] | None = None,
     forbid: Sequence[str] = (),
+    must_use: Sequence[str] = (),
 ) -> Callable[[T], T]:
     """In lesson.py: students write this. `returns` names a returned tuple's parts, for feedback.
 
@@ -36,8 +37,13 @@ def answer(
     no_loops: bool = False,
     only: Sequence[str] | None = None,
     forbid: Sequence[str] = (),
+    must_use: Sequence[str] = (),
+    name: str = "",
 ) -> T:
-    """In lesson.py, as `name = answer(value, points=...)`: students give this variable a value."""
+    """In lesson.py, as `x = answer(value, points=...)`: students give this variable a value.
+
+    `name` is what checks call it, where a later cell uses the variable for something else.
+    """
     return value
 
 

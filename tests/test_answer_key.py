@@ -211,14 +211,16 @@ def test_a_result_is_reused_only_while_all_that_it_depended_on_is_the_same(tmp_p
     assert run() == (True, "0")
 
 
-def test_a_package_that_is_installed_as_links_can_be_imported(source, tmp_path, packages):
+def test_a_package_that_is_installed_as_links_can_be_imported(tmp_path, packages):
     for name, text in (("linked/__init__.py", "zero = 0"), ("linked-1.dist-info/METADATA", "")):
         (packages[0] / name).parent.mkdir()
         (packages[0] / name).symlink_to(save(tmp_path / "store" / name, text))
-    relu = "from linked import zero\nrelu = lambda z: z.clip(zero)"
-    notebook = save(tmp_path / "ada.ipynb", work(source, relu=relu))
-    autograder("grade", source.folder, notebook, "--out", tmp_path / "out", env=packages[1])
-    assert grades(tmp_path / "out")["ada"]["score"] == "20"
+    checks = "def test_double(double):\n    double.agrees_on(4)"
+    folder = lesson(tmp_path / "hw", "", DOUBLE, checks=checks)
+    answer = "from linked import zero\ndouble = lambda x: 2 * x + zero"
+    notebook = save(tmp_path / "ada.ipynb", work(load(folder), double=answer))
+    autograder("grade", folder, notebook, "--out", tmp_path / "out", env=packages[1])
+    assert grades(tmp_path / "out")["ada"]["score"] == "1"
 
 
 @pytest.mark.parametrize(("size", "notes"), [(10, []), (3 << 20, ["blocked"])])

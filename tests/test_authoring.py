@@ -117,7 +117,7 @@ def test_tolerances_are_the_assignments_own(example, grade_example):
         (
             "checks.py",
             "spread.raises(ValueError, np.array([]))",
-            "spread(range(3))",
+            "spread(iter([3]))",
             "unsupported type",
         ),
         (
@@ -134,7 +134,7 @@ def test_tolerances_are_the_assignments_own(example, grade_example):
             "not part of an exercise",
         ),
         ("lesson.py", "answer([1, 2, 9], points=1)", "anwser([1, 2, 9], points=1)", "write answer"),
-        ("lesson.py", "@exercise(points=1)", "@exercise(points=-1)", "above 0"),
+        ("lesson.py", "@exercise(points=1)", "@exercise(points=-1)", "0 or more"),
         ("lesson.py", 'ready("plot_sorted")', 'ready("plot")', "no exercise 'plot'"),
         ("lesson.py", "# %%\nskewed =", "skewed =", "code in a prose cell"),
         ("lesson.py", "if ready(", "def forgotten():\n    pass\nif ready(", "Is @exercise missing"),

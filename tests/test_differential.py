@@ -38,7 +38,7 @@ def test_whole_results_are_the_same_without_any_shortcut(judge_of, folder):
 
 
 def test_nor_does_the_warm_server_show(source, judge):
-    spawner = Spawner(None, [], measure, sandbox="confined")  # so that the results can be equal
+    spawner = Spawner({}, [], measure, sandbox="confined")  # so that the results can be equal
     for seed in range(4):
         cells = habits.student_notebook(random.Random(seed), source)
         cold = replace(judge, launcher=spawner, shortcuts=False)

@@ -44,7 +44,7 @@ def program(*sources):
 
 @pytest.fixture(params=["confined", "spawned"])
 def launcher(request, judge):
-    return Counting(judge.launcher if request.param == "confined" else Spawner(None, [], measure))
+    return Counting(judge.launcher if request.param == "confined" else Spawner({}, [], measure))
 
 
 def test_all_four_runners_answer_alike(judge):
@@ -59,7 +59,7 @@ def test_all_four_runners_answer_alike(judge):
     recorded = RecordedRunner({key_of(request): reply for request, reply in pairs})
     children = [
         ChildRunner(each, program(source), QUICK)
-        for each in (judge.launcher, Spawner(None, [], measure))
+        for each in (judge.launcher, Spawner({}, [], measure))
     ]
     raised = "raised", ["TypeError", "Exception", "BaseException", "object"]
     for runner in (live, recorded, *children):

@@ -165,8 +165,7 @@ def test_text_survives_a_console_that_is_not_utf_8(release):
 
 
 def test_the_last_cell_agrees_with_the_graders_public_checks(source, grade, release):
-    """A module beside the notebook is not handed in, so neither of them may find it."""
-    save(release / "beside.py", "zero = 0")
+    """The last notebook imports a module that is neither beside it nor handed in."""
     notebooks = [habits.student_notebook(random.Random(seed), source) for seed in range(3)]
     notebooks += [work(source, relu="1 / 0\nrelu = lambda z: z.clip(0)", after=["del sigmoid"])]
     notebooks += [work(source, relu="from beside import zero\nrelu = lambda z: z.clip(zero)")]

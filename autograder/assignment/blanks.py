@@ -105,7 +105,9 @@ def _variable(
         more: dict[str, Any] = {"options": list(options["among"]), "several": several}
     else:
         more = _rules(options, path, line)
-    exercise = Exercise(name, "variable", points(options, path, line), [], [], **more)
+    known_as = options.get("name") or name
+    more["variable"] = name if known_as != name else ""
+    exercise = Exercise(known_as, "variable", points(options, path, line), [], [], **more)
     value = ast.get_source_segment(source, options["value"]) or ""
     if not (value[0] in "[({" and value[-1] in "])}"):  # only brackets can hold line breaks
         value = ast.unparse(options["value"])
@@ -115,15 +117,17 @@ def _variable(
 
 
 def _rules(options: dict[str, Any], path: Path, line: int) -> dict[str, Any]:
-    only, forbid = (
-        [each] if isinstance(each, str) else each for each in (options["only"], options["forbid"])
+    only, forbid, must_use = (
+        [each] if isinstance(each, str) else each
+        for each in (options["only"], options["forbid"], options["must_use"])
     )
-    if not all(isinstance(name, str) for name in (*(only or ()), *forbid)):
-        raise AuthorError(path, line, "only and forbid take lists of names, in quotes")
+    if not all(isinstance(name, str) for name in (*(only or ()), *forbid, *must_use)):
+        raise AuthorError(path, line, "only, forbid and must_use take lists of names, in quotes")
     return {
         "no_loops": bool(options["no_loops"]),
         "only": None if only is None else list(only),
         "forbid": {name: name for name in forbid},
+        "must_use": {name: name for name in must_use},
     }
 
 

@@ -67,7 +67,8 @@ class Handout:
 
     @cached_property
     def given_names(self) -> set[str]:
-        return set().union(*(names_in(source).binds for source in self.given))
+        """Those of starter code too."""
+        return set().union(*(names_in(source).binds for _, source in self.code))
 
     @cached_property
     def _roles(self) -> dict[str, Literal["given", "demo"]]:

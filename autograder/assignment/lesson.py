@@ -186,6 +186,8 @@ def _add_exercises(lesson: Lesson, stubs: list[Stub], line: int) -> None:
             stub.notes.append(f"Rules: {'; '.join(rules)}.")
         if exercise.kind == "variable" and not exercise.options:
             stub.before[:0] = _reseeding(lesson, exercise.name)
+        if exercise.variable:
+            stub.after.append(f"{exercise.name} = {exercise.variable}  # keep this line")
     student = "\n\n".join(stub.student for stub in stubs)
     cell = LessonCell("exercise", student, "", line, stubs[0].exercise.name, stubs)
     cell.solution = cell.answered({})
@@ -222,7 +224,10 @@ def _with_whole_names(lesson: Lesson, exercise: Exercise, line: int) -> Exercise
 
     only = lesson.settings.only if exercise.only is None and not exercise.options else exercise.only
     packages = None if only is None else [whole(name).partition(".")[0] for name in only]
-    return replace(exercise, only=packages, forbid={whole(name): name for name in exercise.forbid})
+    forbid, must_use = (
+        {whole(name): name for name in names} for names in (exercise.forbid, exercise.must_use)
+    )
+    return replace(exercise, only=packages, forbid=forbid, must_use=must_use)
 
 
 def _reseeding(lesson: Lesson, name: str) -> list[str]:
@@ -294,7 +299,10 @@ def _refuse_its_name(lesson: Lesson, name: object, line: int) -> None:
         )
     taken = [*lesson.exercises, *(question.name for question in lesson.questions)]
     if not str(name).isidentifier() or name in taken:
-        raise AuthorError(lesson.path, line, f"{name!r} must be a Python name, and used only once")
+        problem = f"{name!r} must be a Python name, and used only once"
+        if name in lesson.exercises:
+            problem += ". Give the earlier answer() a name= of its own"
+        raise AuthorError(lesson.path, line, problem)
 
 
 def _without_markers(source: str) -> str:

@@ -21,6 +21,8 @@ class Exercise:
     no_loops: bool = False
     only: list[str] | None = None  # the packages that an answer may use; None for any
     forbid: dict[str, str] = field(default_factory=dict)  # by whole name: the author's spelling
+    must_use: dict[str, str] = field(default_factory=dict)  # likewise
+    variable: str = ""  # what students assign, if a given line then copies that to `name`
     options: list[Any] = field(default_factory=list)  # of a multiple choice
     several: bool = False  # whether it asks for all that apply
 

@@ -26,9 +26,11 @@ _LOOPS_IN_DISGUISE = (
     *("builtins.map", "builtins.filter", "functools.reduce"),
     *("numpy.vectorize", "numpy.frompyfunc", "numpy.apply_along_axis"),
 )
-_ONLY_SHOW_THINGS = {"IPython", "matplotlib", "selfcheck"}
+_ONLY_SHOW_THINGS = {"IPython", "matplotlib", "mpl_toolkits", "pylab", "selfcheck"}
+_ALWAYS_FREE = {*sys.stdlib_module_names, "__main__", *_ONLY_SHOW_THINGS}
 _HIDE_AN_IMPORT = ("builtins.__import__", "importlib.import_module")
 _HIDE_ANYTHING = ("builtins.eval", "builtins.exec")
+_IF_THEIR_OWN = " (a module of your own is fine, if you hand it in too)"
 _TOO_MUCH = "more code than can be read"
 _PLAIN_IMPORT = re.compile(
     r" *(?:import (\w+)[\w.]*(?: as \w+)?|from (\w+)[\w.]* import (?!.*(import|\*))[\w ,]+) *"
@@ -37,11 +39,13 @@ _TITLES = {"numpy": "NumPy", "scipy": "SciPy", "torch": "PyTorch", "matplotlib":
 
 
 class Breach(NamedTuple):
-    what: str  # "a loop", or the name that was used
+    what: str  # "a loop", or the name that was used; empty if something was not used
     rule: str
     where: str
 
     def __str__(self) -> str:
+        if not self.what:
+            return f"The rule is: {self.rule}. Nothing in this answer does so."
         return f"It uses {self.what}, and the rule is: {self.rule}. See {self.where}"
 
 
@@ -49,6 +53,7 @@ def rules_of(exercise: Exercise) -> list[str]:
     """In words, for the stub."""
     rules = [_no_loops()] if exercise.no_loops else []
     rules += [_only(exercise.only)] if exercise.only is not None else []
+    rules += map(_always, exercise.must_use.values())
     return rules + [_never(spelling) for spelling in exercise.forbid.values()]
 
 
@@ -67,29 +72,49 @@ def breaches(
     authors = [source for _, source in assignment.handout.code] + [
         *assignment.handed_out_code.values()
     ]
-    code = Code(cells, modules, {each.text for source in authors for each in parsed(source)})
+    statements = (each for source in authors for each in parsed(source))
+    renamed = {exercise.name for exercise in ruled if exercise.variable}
+    # The line that copies an answer to its exercise's name is given, but leads to the student's.
+    given = {each.text for each in statements if renamed.isdisjoint(each.names.bound)}
+    code = Code(cells, modules, given)
     found = {}
     for exercise in ruled:
         is_callable, ran = exercise.kind != "variable", reported.get(exercise.name, "")
+        others = assignment.exercises.keys() - {exercise.variable}
         try:
-            uses = code.behind(exercise.name, is_callable, ran, assignment.exercises)
+            uses = code.behind(exercise.name, is_callable, ran, others)
         except TooTangled:
             found[exercise.name] = Breach(_TOO_MUCH, rules_of(exercise)[0], "its longest helper")
             continue
         broken = (each for use in uses for each in _breaches_in(use, exercise, assignment.helpers))
-        if first := next(broken, None):
+        if first := next(broken, None) or next(_left_unused(exercise, uses), None):
             found[exercise.name] = first
     return found
 
 
+def _left_unused(exercise: Exercise, uses: list[Use]) -> Iterator[Breach]:
+    """An untouched answer rests on none of the student's statements, and breaks no rule."""
+    if not exercise.must_use or len(uses) <= bool(exercise.variable):
+        return
+    statements = [use.placed.statement for use in uses]
+    used = [
+        *(name for each in statements for name in each.names.used),
+        *(name for use in uses for _, readings in use.outside for name in readings),
+        *(f".{p.attr}" for each in statements for p in each.parts if isinstance(p, ast.Attribute)),
+    ]
+    for whole, spelling in exercise.must_use.items():
+        if not any(f"{name}.".startswith(f"{whole}.") for name in used):
+            yield Breach("", _always(spelling), "")
+
+
 def _could_be_broken(exercise: Exercise, texts: list[str]) -> bool:
     """A rule about packages alone holds if every line that imports plainly names a free one."""
-    if exercise.no_loops or exercise.forbid or any(len(text) > MAX_PARSED for text in texts):
+    if exercise.no_loops or exercise.forbid or exercise.must_use:
+        return True
+    if any(len(text) > MAX_PARSED for text in texts):
         return True
     packages = set().union(*map(_imports_in, texts))
-    return bool(
-        packages.difference(sys.stdlib_module_names, _ONLY_SHOW_THINGS, exercise.only or ())
-    )
+    return bool(packages.difference(_ALWAYS_FREE, exercise.only or ()))
 
 
 @lru_cache(maxsize=256)
@@ -128,9 +153,9 @@ def _broken_by(name: str, exercise: Exercise, helpers: set[str]) -> tuple[str, s
             return spelling, _never(spelling)
     if exercise.no_loops and name in _LOOPS_IN_DISGUISE:
         return f"{shown}, which is a loop", _no_loops()
-    is_free = package in sys.stdlib_module_names or package in _ONLY_SHOW_THINGS | helpers
+    is_free = package in _ALWAYS_FREE or package in helpers
     if exercise.only is not None and not is_free and package not in exercise.only:
-        return package, _only(exercise.only)
+        return package, _only(exercise.only) + _IF_THEIR_OWN
     if name in _HIDE_AN_IMPORT or (
         name in _HIDE_ANYTHING and (exercise.no_loops or exercise.forbid)
     ):
@@ -145,6 +170,10 @@ def _no_loops() -> str:
 def _only(packages: list[str]) -> str:
     names = ", ".join(_TITLES.get(package, package) for package in packages)
     return f"only {names} and the standard library" if names else "only the standard library"
+
+
+def _always(spelling: str) -> str:
+    return f"use {spelling}"
 
 
 def _never(spelling: str) -> str:

@@ -69,6 +69,7 @@ class Settings(Section, frozen=True):
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None = None
     only: list[str] | None = None
     files: tuple[str, ...] = ()
+    not_secret: tuple[str, ...] = ()
     late: LateSettings | None = None
     gradescope: GradescopeSettings = GradescopeSettings()
     equivalent: tuple[Equivalent, ...] = ()

@@ -33,7 +33,7 @@ class Stub:
     def blank(self) -> str:
         """What an untouched answer is."""
         if self.exercise.kind == "variable":
-            return f"{self.exercise.name} = {BLANK}"
+            return f"{self._variable} = {BLANK}"
         return "\n".join(part.student for part in self.parts)
 
     @property
@@ -55,14 +55,18 @@ class Stub:
                 text = "\n".join([opening, text, " " * indent + end])
             texts.append(text)
         if self._ends_in_its_value:
-            texts[-1] = f"{self.exercise.name} = ...\n{texts[-1]}"
+            texts[-1] = f"{self._variable} = ...\n{texts[-1]}"
         return self.around("\n".join(self._with_notes(texts)))
+
+    @property
+    def _variable(self) -> str:
+        return self.exercise.variable or self.exercise.name
 
     @property
     def _ends_in_its_value(self) -> bool:
         return (
             self.exercise.kind == "variable"
-            and self.parts[-1].text.startswith(f"{self.exercise.name} = ")
+            and self.parts[-1].text.startswith(f"{self._variable} = ")
             and self.parts[-1].blank_at == 0
         )
 

@@ -29,7 +29,8 @@ def build(source: Source, destination: Path) -> tuple[list[Path], list[demos.Cos
     files, solution, costs = prove_lesson(source, sandboxed=False)
     with run_in_kernel(source.lesson.untouched(), files, {}) as kernel:
         advice = ", while the stubs are untouched. Guard it with ready()."
-        _refuse_errors(source, kernel.notebook, advice)
+        # Starter code may well fail around its blanks, as its student expects it to.
+        _refuse_errors(source, kernel.notebook, advice, but="exercise")
     write_files(destination, files)
     write_files(source.folder, {"solution.ipynb": to_bytes(solution)})
     return [
@@ -74,9 +75,11 @@ def _solution_in_a_kernel(source: Source, judge: Judge, files: dict[str, bytes])
     return kernel.notebook
 
 
-def _refuse_errors(source: Source, notebook: dict[str, Any], advice: str = "") -> None:
+def _refuse_errors(
+    source: Source, notebook: dict[str, Any], advice: str = "", but: str = ""
+) -> None:
     for cell, original in zip(notebook["cells"], source.lesson.cells, strict=True):
         for output in cell.get("outputs", ()):
-            if output["output_type"] == "error":
+            if output["output_type"] == "error" and original.role != but:
                 problem = f"this cell raises {output['ename']}: {output['evalue']}{advice}"
                 raise AuthorError(source.lesson.path, original.line, problem)

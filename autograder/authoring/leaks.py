@@ -11,6 +11,7 @@ from ..errors import AuthorError
 MIN_CHARACTERS = 14  # shorter code, such as `len(weights)`, is everybody's
 MIN_FORM = 28
 MAX_CODE = 500_000  # bytes; a larger file is data, and parsing takes a hundred times its size
+_IF_HARMLESS = "\nIf students may see that code, list it under not_secret in assignment.toml."
 
 
 def refuse_leaks(source: Source, released: dict[str, bytes]) -> None:
@@ -19,7 +20,11 @@ def refuse_leaks(source: Source, released: dict[str, bytes]) -> None:
 
     def find(secret: str) -> str | None:
         wanted = _squeeze(secret).encode(errors="replace")
-        return next((place for place, data in squeezed.items() if wanted in data), None)
+        # Where `def f(x)` is given, `f(x)` in a solution gives nothing away.
+        for place, data in squeezed.items():
+            if wanted in data and data.count(wanted) > data.count(b"def" + wanted):
+                return place
+        return None
 
     lesson = source.lesson
     forms = {
@@ -29,16 +34,19 @@ def refuse_leaks(source: Source, released: dict[str, bytes]) -> None:
         for form in _forms(data.decode(errors="replace"))
     }
     for cell in lesson.of("exercise"):
+        known = [cell.student, *source.settings.not_secret]
+        spellings = _squeeze("".join([*known, *map(_respelt, known)]))
+        known_forms = set().union(*map(_forms, known), map(_form_of_text, known[1:]))
         for code in _working_parts(cell.solution):
-            if _squeeze(code) not in _squeeze(cell.student) and (place := find(code)):
-                problem = f"solution code would leak through {place}: {code}"
+            if _squeeze(code) not in spellings and (place := find(code)):
+                problem = f"solution code would leak through {place}: {code}{_IF_HARMLESS}"
                 raise AuthorError(lesson.path, cell.line, problem)
         for node in _values(cell.solution):
             form = _form(node)
-            if form in forms and len(form) >= MIN_FORM and form not in _forms(cell.student):
+            if form in forms and len(form) >= MIN_FORM and form not in known_forms:
                 place, code = forms[form], ast.unparse(node)
                 problem = f"solution code would leak, with other names, through {place}: {code}"
-                raise AuthorError(lesson.path, cell.line, problem)
+                raise AuthorError(lesson.path, cell.line, problem + _IF_HARMLESS)
     for cell in lesson.of("written"):
         answer = cell.solution.partition("\n")[2]
         if len(_squeeze(answer)) >= MIN_CHARACTERS and (place := find(answer)):
@@ -78,13 +86,24 @@ def _values(source: str) -> list[ast.expr]:
     return [value for value in found if any(isinstance(part, ast.Call) for part in ast.walk(value))]
 
 
+def _respelt(source: str) -> str:
+    try:
+        return ast.unparse(ast.parse(source))
+    except SyntaxError:
+        return source
+
+
 def _forms(source: str) -> set[str]:
     return set(map(_form, _values(source)))
 
 
 def _form(value: ast.expr) -> str:
     """The expression without its variables' names."""
-    return _squeeze(re.sub(r"(?<![.\w])[A-Za-z_]\w*\b(?![(.=])", "_", ast.unparse(value)))
+    return _form_of_text(ast.unparse(value))
+
+
+def _form_of_text(code: str) -> str:
+    return _squeeze(re.sub(r"(?<![.\w])[A-Za-z_]\w*\b(?![(.=])", "_", _respelt(code)))
 
 
 def _squeeze(text: str) -> str:

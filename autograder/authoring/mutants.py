@@ -101,7 +101,9 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
         changed = copy.copy(node)
         changed.attr = _OPPOSITES[node.attr]
         yield changed
+    elif isinstance(node, ast.Assign) and ast.unparse(node.value) == ast.unparse(node.targets[0]):
+        return  # `x = answer(x)` only marks it
     elif isinstance(node, _DROPPABLE) or (
-        isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant)
+        isinstance(node, ast.Expr) and not isinstance(node.value, (ast.Constant, ast.Name))
     ):
         yield ast.Pass()

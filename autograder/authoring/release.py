@@ -36,6 +36,7 @@ def release_files(source: Source, judge: Judge) -> dict[str, bytes]:
     texts = {f"cell {number} of the notebook": c.source for number, c in enumerate(cells, start=1)}
     _refuse_private_imports(source)
     encoded = {name: text.encode(errors="replace") for name, text in (texts | bundle).items()}
+    encoded["the public checks"] = encoded.pop("checks.txt")  # as the author knows them
     refuse_leaks(source, data | encoded)
     _prove_bundle(source, judge, bundle)
     notebook = {f"{source.assignment.name}.ipynb": ipynb.notebook_bytes(cells)}

@@ -104,7 +104,9 @@ def _fault(trial: Trial, result: Result) -> str | None:
         return f"{trial.name}: {result.reason}"
     failed = _failed(result)
     if trial.kind == "alternative" and (failed or result.score is None):
-        why = f"{failed[0].name}: {failed[0].message}" if failed else result.reason
+        why = (
+            f"{failed[0].name}: {failed[0].message or failed[0].title}" if failed else result.reason
+        )
         return f"{trial.name} is meant to be right, but fails {why}"
     if trial.kind != "mistake":
         return None
@@ -137,7 +139,8 @@ def _idle_checks(source: Source, results: list[Result]) -> list[str]:
     return [
         f"{check.name} catches nothing."
         for check in source.assignment.checks
-        if check.name not in caught and not source.assignment.exercises[check.exercise].options
+        if check.name not in caught and getattr(check.function, "weight", 1) != 0
+        if not source.assignment.exercises[check.exercise].options
     ]
 
 

@@ -97,6 +97,8 @@ class Call:
             return f"({f' {sign} '.join(operands)})"
         if sign := ARITHMETIC.get(operation[1:]) or {"contains": "in"}.get(operation):
             return f"({f' {sign} '.join(operands[::-1])})"
+        if operation == "is_same":
+            return " is ".join(operands)
         return f"-{name}" if operation == "neg" else f"{operation}({name})"
 
     def __str__(self) -> str:

@@ -22,6 +22,7 @@ from .call import Call
 from .conversation import Conversation
 
 _IGNORED = {"order": "any_order", "index": "any_index", "column order": "any_column_order"}
+_PLAIN_DUNDERS = ("__name__", "__version__")
 _OPERATORS = [*ARITHMETIC, *(f"r{name}" for name in ARITHMETIC), "neg", "abs"]
 
 
@@ -110,6 +111,9 @@ class Proxy:
         if found := difference(got, expected, self._tolerance, label):
             raise Failure("claim", found, self._talk.calls[-1] if self._talk.calls else None)
 
+    def is_same(self, other: Any) -> bool:
+        return replace(self, _keeps=False)._operate("is_same", other) is True
+
     def defaults(self) -> dict[str, str]:
         found = self._ask("defaults", (), {}).got
         return found if isinstance(found, dict) else {}
@@ -122,7 +126,7 @@ class Proxy:
         self._talk.remark = text
 
     def __getattr__(self, name: str) -> "Proxy":
-        if name.startswith("__"):
+        if name.startswith("__") and name not in _PLAIN_DUNDERS:  # libraries probe for the rest
             raise AttributeError(name)
         return self._further(name, f".{name}")
 
@@ -237,6 +241,8 @@ class Proxy:
             proxy = value if isinstance(value, Proxy) else value._proxy
             with_a_history += [proxy._place] if proxy._place else []
             return proxy._named
+        if isinstance(value, range):
+            return list(value)
         if is_data(value) or not callable(value):
             return value
         if named := callbacks.by_name(value, self._talk.assignment):
@@ -249,7 +255,7 @@ class Handle:
     """An object that stays in the child. It has no truth value and equals nothing."""
 
     _proxy: Proxy
-    _OWN = ("agrees_on", "raises", "kept", "within", "ignoring", "prints", "printed")
+    _OWN = ("agrees_on", "raises", "kept", "within", "ignoring", "prints", "printed", "is_same")
 
     def __init__(self, proxy: Proxy) -> None:
         vars(self)["_proxy"] = proxy

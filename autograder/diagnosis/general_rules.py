@@ -10,6 +10,7 @@ from ..markers import rule
 from ..sandbox.messages import question
 from ..values.adapter import Tolerance
 from ..values.compare import difference
+from ..words import counted
 from .evidence import Evidence
 
 Found = str | bool | None
@@ -235,7 +236,9 @@ def lost_precision(seen: Evidence) -> Found:
         return f"The result is {got.dtype}; stay in float64."
     for digits in range(1, 12):
         if not difference(got, expected.round(digits), Tolerance(0, 1e-15)):
-            return (abs(expected) > 0.1).any() and f"The result is rounded to {digits} decimals."
+            return (
+                abs(expected) > 0.1
+            ).any() and f"The result is rounded to {counted(digits, 'decimal')}."
     if seen.call.asked.target:  # in an object with a history, a small error may have any cause
         return None
     # An error in every entry, and not just in the tails, which would be a matter of range.

@@ -1,6 +1,7 @@
 """Turns verdicts into an exercise's result. Of a hidden check, only the author's words get in."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,6 +23,7 @@ class Run:
 
     report: Report
     verdicts: list[Verdict]
+    untouched: Collection[str] = ()  # variables whose cell is as it was handed out
 
     @property
     def failed(self) -> set[str]:
@@ -43,7 +45,15 @@ def exercise_result(key: AnswerKey, exercise: Exercise, run: Run) -> ExerciseRes
     points = total([verdict.check.points for verdict in verdicts])
     checks = list(map(_check_result, verdicts))
     result = ExerciseResult(exercise.name, run.score(exercise.name), points, checks)
-    if exercise.name in run.failed:
+    kinds = {verdict.failure.kind for verdict in verdicts if verdict.failure}
+    if exercise.name in run.untouched and kinds - {"unstarted"}:
+        check, said = verdicts[0].check, f"{exercise.name} has not been started."
+        result.started, result.feedback = (
+            False,
+            Feedback(check.title, check.public, hint=check.advice),
+        )
+        result.feedback.kind, result.feedback.difference = "unstarted", said
+    elif exercise.name in run.failed:
         result.stopped = next(filter(None, map(_how_stopped, verdicts)), "")
         # Public checks alone where they suffice, so that the grader says what the check cell said.
         public = [verdict for verdict in verdicts if verdict.check.public]

@@ -17,7 +17,7 @@ from ..runners.watch import Launcher
 from ..sandbox.messages import Program
 from .feedback import Run, exercise_result
 from .modules import changed_from_handout
-from .relevance import other_exercises, relevance
+from .relevance import other_exercises, relevance, untouched_variables
 from .result import Note, RepairNote, Result, Status, WrittenAnswer, total
 
 
@@ -26,6 +26,7 @@ class Judge:
     key: AnswerKey
     launcher: Launcher
     shortcuts: bool = True  # without them, every result must be the same, only slower
+    extra_room: int = 0  # for replies, in bytes, where the key does not hold all the reference's
 
     @property
     def assignment(self) -> Assignment:
@@ -41,7 +42,7 @@ class Judge:
         runner.batches = self.shortcuts
         usual = self.key.rehearsals.values()
         size = sum(sum(map(len, each.replies)) for each in usual)
-        runner.room_for_replies += min(8 * size, 2 * size + (32 << 20))
+        runner.room_for_replies += min(8 * size, 2 * size + (32 << 20)) + self.extra_room
         return runner
 
     def secret_runner(self, program: Program) -> ChildRunner:
@@ -55,7 +56,8 @@ class Judge:
             cells = [cell for cell in program.cells if program.forgiving or cell.role != "deleted"]
             broken = breaches(self.assignment, cells, program.modules, report.definitions)
             key = self.key if self.shortcuts else replace(self.key, passes=None)
-            return Run(report, run_checks(key, runner, breaches=broken))
+            untouched = untouched_variables(self.assignment, [cell.source for cell in cells])
+            return Run(report, run_checks(key, runner, breaches=broken), untouched)
 
     def close(self) -> None:
         self.launcher.close()

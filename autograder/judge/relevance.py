@@ -39,6 +39,22 @@ def effort(assignment: Assignment, cells: list[Cell]) -> int:
     return relevance(assignment, attempts)
 
 
+def untouched_variables(assignment: Assignment, sources: list[str]) -> set[str]:
+    """Starter code gives them some value, or fails, so only the source shows that."""
+    variables = {name for name, each in assignment.exercises.items() if each.kind == "variable"}
+    if not variables:
+        return set()
+    handed_out = {_bare(source) for _, source in assignment.handout.code}
+    own = [source for source in sources if _bare(source) not in handed_out]
+    stubs = {_bare(source) for role, source in assignment.handout.code if role == "exercise"}
+    blank = [source for source in sources if _bare(source) in stubs]
+    return (variables & _words(blank)) - _words(own)
+
+
+def _words(sources: list[str]) -> set[str]:
+    return set(re.findall(r"\w+", "\n".join(sources)))
+
+
 def _bare(source: str) -> tuple[str, ...]:
     return tuple(re.sub(r"(?m)^[ \t]*#.*", "", source).split())
 

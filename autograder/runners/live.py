@@ -1,5 +1,6 @@
 """Asks the code that this very process holds: a student's own kernel."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,16 @@ class LiveRunner:
         """Running a check cell must not move the random numbers of the cells below it."""
         self._answerer.call_back = call_back
         with unmoved(self._namespace), working_in(self._folder), self._answerer.answering():
-            return [list(map(self._answerer.answer, script)) for script in scripts]
+            before = _open_figures()
+            replies = [list(map(self._answerer.answer, script)) for script in scripts]
+            for number in _open_figures() - before:  # or they would appear below the check
+                sys.modules["matplotlib.pyplot"].close(number)
+            return replies
 
     def close(self) -> None:
         """The kernel is the student's."""
+
+
+def _open_figures() -> set[int]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return set(pyplot.get_fignums()) if pyplot else set()

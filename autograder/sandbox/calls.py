@@ -150,7 +150,7 @@ class Answerer:
         if request.action == "defaults":
             return self._defaults(target)
         if request.action == "draw":
-            return drawn_by(lambda: target(*args, **kwargs))
+            return drawn_by(lambda: target(*args, **kwargs), [*args, *kwargs.values()])
         if request.action == "print":
             with redirect_stdout(io.StringIO()) as printed:
                 target(*args, **kwargs)

@@ -9,10 +9,12 @@ import numpy as np
 from .patching import patched
 
 
-def drawn_by(call: Callable[[], object]) -> list[dict[str, Any]]:
-    """One entry for each set of axes that the call made, as it stood when it was shown."""
+def drawn_by(call: Callable[[], object], arguments: list[Any]) -> list[dict[str, Any]]:
+    """One entry for each set of axes that the call made or was given, as it stood when shown."""
     import matplotlib.pyplot as plt
     from matplotlib._pylab_helpers import Gcf
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
     backend: Any = plt._get_backend_mod()  # every spelling of figure() and show() ends up here
     make_manager = backend.new_figure_manager
@@ -32,6 +34,11 @@ def drawn_by(call: Callable[[], object]) -> list[dict[str, Any]]:
         patched(Gcf, figs=OrderedDict()),  # as in a new cell, no figure is open
         patched(backend, new_figure_manager=new_figure_manager, show=show),
     ):
+        for given in (each for each in arguments if isinstance(each, (Axes, Figure))):
+            figure: Any = given.figure
+            figures[figure] = None
+            if figure.canvas.manager:  # so that pyplot's functions draw on it, as in a cell
+                Gcf.set_active(figure.canvas.manager)
         returned = getattr(call(), "figure", None)
     if returned is not None:
         figures.setdefault(returned, None)
@@ -84,6 +91,10 @@ def _read(axes: Any) -> dict[str, Any]:
         "ylabel": axes.get_ylabel() or axes.figure.get_supylabel(),
         "xscale": axes.get_xscale(),
         "yscale": axes.get_yscale(),
+        "xlim": list(axes.get_xlim()),
+        "ylim": list(axes.get_ylim()),
+        "xticks": _ticks(axes.xaxis),
+        "yticks": _ticks(axes.yaxis),
         "legend": [text.get_text() for legend in legends for text in legend.get_texts()],
         "lines": [series(line, line.get_xydata()) for line in axes.lines],
         "points": [series(dots, dots.get_offsets()) for dots in scattered],
@@ -109,6 +120,16 @@ def _read(axes: Any) -> dict[str, Any]:
             for bar in bars
         ],
     }
+
+
+def _ticks(axis: Any) -> list[str]:
+    """The labels, without the cost of laying them out."""
+    if not (axis.axes.axison and axis.get_visible()):
+        return []
+    places = axis.get_majorticklocs()
+    low, high = sorted(axis.get_view_interval())
+    labels = zip(places, axis.get_major_formatter().format_ticks(places), strict=True)
+    return [str(label) for place, label in labels if low <= place <= high]
 
 
 def _filled(values: Any) -> Any:

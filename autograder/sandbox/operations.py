@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from inspect import ismethod
 from itertools import islice
 from typing import Any
 
@@ -32,6 +33,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "next": next,
     "abs": abs,
     "neg": operator.neg,
+    "is_same": lambda thing, other: thing is other or (ismethod(thing) and thing == other),
     "contains": operator.contains,
     "list": lambda thing: list(islice(thing, MAX_ITEMS)),
     **{name: getattr(operator, f"__{name}__") for name in ARITHMETIC | COMPARISONS},

@@ -14,6 +14,7 @@ from ..checks.verdicts import run_checks
 from ..intake.cells import Cell
 from ..judge.feedback import Run, exercise_result, mentions
 from ..judge.modules import changed_from_handout, mentioned_in
+from ..judge.relevance import untouched_variables
 from ..judge.result import ExerciseResult
 from ..runners.live import LiveRunner
 from ..sandbox.messages import Report
@@ -50,7 +51,8 @@ def judge(
         name: b._replace(where=re.sub(r"^cell \d+, ", "", b.where)) for name, b in broken.items()
     }
     runner = LiveRunner(namespace, assignment.handout.stubs)
-    run = Run(report, run_checks(key, runner, needed, broken))
+    untouched = untouched_variables(assignment, [cell.source for cell in ran])
+    run = Run(report, run_checks(key, runner, needed, broken), untouched)
     checked = [assignment.exercises[name] for name in wanted if assignment.checks_for(name)]
     return [exercise_result(key, exercise, run) for exercise in checked]
 

@@ -18,6 +18,7 @@ from ..sandbox import statements
 from .in_kernel import own_modules, source_of
 
 _SAVE = "Save the notebook, then run this cell again."
+_ROOM_FOR_REPLIES = 512 << 20
 
 
 def find_saved(assignment: Assignment, namespace: dict[str, Any]) -> tuple[Path, list[Cell]] | None:
@@ -49,7 +50,8 @@ def find_saved(assignment: Assignment, namespace: dict[str, Any]) -> tuple[Path,
 def grade_afresh(key: AnswerKey, cells: list[Cell]) -> Result:
     """With the grader's own runner, in a new process."""
     launcher = Spawner(key.assignment.files, key.assignment.preloaded)
-    return grade_cells(Judge(key, launcher), "", cells, own_modules(key.assignment, cells))
+    judge = Judge(key, launcher, extra_room=_ROOM_FOR_REPLIES)
+    return grade_cells(judge, "", cells, own_modules(key.assignment, cells))
 
 
 def mismatch(
