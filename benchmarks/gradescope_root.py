@@ -30,7 +30,7 @@ def main(debian):
             "PATH=/usr/sbin:/usr/bin:/sbin:/bin",
             f"PIP_CERT={CERTIFICATES}",
         ]
-        return seconds(*prefix, "unshare", "--mount", "sh", "-c", ENTER, debian, *plain, *command)
+        return seconds("unshare", "--mount", *prefix, "sh", "-c", ENTER, debian, *plain, *command)
 
     seconds("debootstrap", "--variant=minbase", "--include=ca-certificates", "bookworm", debian)
     shutil.copy(

@@ -41,6 +41,7 @@ def test_share(share):
     share.agrees()
 @public
 def test_chosen(chosen):
+    assert not chosen.is_instance(np.ndarray)
     assert chosen.is_same(np.median) and chosen.__name__ == "median"
 @public
 def test_draw(draw):
@@ -105,6 +106,30 @@ def test_only_a_real_leak_stops_the_build(tmp_path):
         proved_release(load(folder))
     save(folder / "assignment.toml", "not_secret = ['w = np.linspace(0.5, 2.5, 3)']")
     assert "hw.ipynb" in proved_release(load(folder))
+
+
+BOTH = "with starter():\n    with solution():\n        import math as a, json as b\n"
+LATER = "with starter():\n    n = len(a)\n    with solution():\n        m = n + 1\n"
+
+
+@pytest.mark.parametrize(
+    ("cell", "stub"),
+    [
+        (f"{BOTH}a = answer(a, points=1)\nb = answer(b, points=1)", ["..."]),
+        (
+            f"b = answer(1, points=1)\na = answer([1], points=1)\n{LATER}",
+            ["b = ...", "a = ...", "n = len(a)", "..."],
+        ),
+        (f"{BOTH}a = answer(a, points=1)\nb = 2\nb = answer(b, points=1)", ["...", "b = ..."]),
+    ],
+)
+def test_each_answer_has_a_blank_wherever_starter_code_stands(tmp_path, judge_of, cell, stub):
+    checks = "\n".join(f"def test_{x}({x}):\n    assert {x}.is_instance(object)" for x in "ab")
+    source = load(lesson(tmp_path / "hw", "", cell, checks=checks))
+    lines = source.lesson.of("exercise")[0].student.split("\n")
+    assert [line.partition("  #")[0] for line in lines if line] == stub
+    cells = source.lesson.answered(), source.lesson.untouched()
+    assert [grade_cells(judge_of(source.folder), "ada", each).score for each in cells] == [2, 0]
 
 
 def test_a_line_that_only_marks_an_answer_has_no_mutant():

@@ -68,6 +68,9 @@ def _with_its_lines(
             else:
                 texts = stub.before if other.lineno < node.lineno else stub.after
                 texts.append("\n".join(part.student for part in given))
+    if helpers and not stub.parts:  # `x = answer(x)`, below code that students must write
+        name = exercise.variable or exercise.name
+        stub.parts = [Part(f"{name} = {name}", 0)]
     stub.helpers = ast.unparse(ast.Module(helpers, []))
     stub.solution = "\n".join(left[index] for index in sorted(left)).strip("\n")
     return stub

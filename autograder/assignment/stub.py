@@ -38,9 +38,7 @@ class Stub:
 
     @property
     def student(self) -> str:
-        texts = [part.student for part in self.parts]
-        if self._ends_in_its_value:
-            texts[-1] = self.blank
+        texts = [self.blank if self._is_its_value(part) else part.student for part in self.parts]
         return self.around("\n".join(self._with_notes(texts)))
 
     def around(self, answer: str) -> str:
@@ -49,26 +47,21 @@ class Stub:
     def with_marks(self, begin: str, end: str) -> str:
         """The solution with another tool's marks around each blank, which hide the helpers too."""
         texts = []
-        for text, indent in self.parts:
+        for part in self.parts:
+            text, indent = part
             if indent is not None:
                 opening = textwrap.indent(f"{begin}\n{self.helpers}".strip(), " " * indent)
                 text = "\n".join([opening, text, " " * indent + end])
-            texts.append(text)
-        if self._ends_in_its_value:
-            texts[-1] = f"{self._variable} = ...\n{texts[-1]}"
+            texts.append(f"{self._variable} = ...\n{text}" if self._is_its_value(part) else text)
         return self.around("\n".join(self._with_notes(texts)))
 
     @property
     def _variable(self) -> str:
         return self.exercise.variable or self.exercise.name
 
-    @property
-    def _ends_in_its_value(self) -> bool:
-        return (
-            self.exercise.kind == "variable"
-            and self.parts[-1].text.startswith(f"{self._variable} = ")
-            and self.parts[-1].blank_at == 0
-        )
+    def _is_its_value(self, part: Part) -> bool:
+        assigns = part.blank_at == 0 and part.text.startswith(f"{self._variable} = ")
+        return assigns and self.exercise.kind == "variable"
 
     def _with_notes(self, texts: list[str]) -> list[str]:
         """Above a variable, and below a definition's docstring."""

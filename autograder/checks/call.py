@@ -99,7 +99,7 @@ class Call:
             return f"({f' {sign} '.join(operands[::-1])})"
         if operation == "is_same":
             return " is ".join(operands)
-        return f"-{name}" if operation == "neg" else f"{operation}({name})"
+        return f"-{name}" if operation == "neg" else f"{operation}({', '.join(operands)})"
 
     def __str__(self) -> str:
         if self.asked.action in ("read", "file", "operate"):

@@ -114,6 +114,9 @@ class Proxy:
     def is_same(self, other: Any) -> bool:
         return replace(self, _keeps=False)._operate("is_same", other) is True
 
+    def is_instance(self, kind: Any) -> bool:
+        return replace(self, _keeps=False)._operate("isinstance", kind) is True
+
     def defaults(self) -> dict[str, str]:
         found = self._ask("defaults", (), {}).got
         return found if isinstance(found, dict) else {}
@@ -255,7 +258,10 @@ class Handle:
     """An object that stays in the child. It has no truth value and equals nothing."""
 
     _proxy: Proxy
-    _OWN = ("agrees_on", "raises", "kept", "within", "ignoring", "prints", "printed", "is_same")
+    _OWN = (
+        *("agrees_on", "raises", "kept", "within", "ignoring"),
+        *("prints", "printed", "is_same", "is_instance"),
+    )
 
     def __init__(self, proxy: Proxy) -> None:
         vars(self)["_proxy"] = proxy

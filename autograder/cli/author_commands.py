@@ -1,6 +1,7 @@
 """`autograder build` and `autograder verify`."""
 
 import os
+import re
 from pathlib import Path
 
 import click
@@ -25,7 +26,7 @@ def run_build(folder: Path, standalone: bool) -> None:
     for cost in costs:
         place = f"{os.path.relpath(source.lesson.path)}:{cost.cell.line}"
         how_often = "once for the class" if cost.shared else "for each submission"
-        start = cost.cell.student.partition("\n")[0][:50]
+        start = re.sub(r"^reseed.*\n", "", cost.cell.student).partition("\n")[0][:50]
         click.echo(f"    {place}: {1000 * cost.seconds:.0f} ms {how_often}: {start}")
 
 

@@ -48,10 +48,8 @@ def exercise_result(key: AnswerKey, exercise: Exercise, run: Run) -> ExerciseRes
     kinds = {verdict.failure.kind for verdict in verdicts if verdict.failure}
     if exercise.name in run.untouched and kinds - {"unstarted"}:
         check, said = verdicts[0].check, f"{exercise.name} has not been started."
-        result.started, result.feedback = (
-            False,
-            Feedback(check.title, check.public, hint=check.advice),
-        )
+        result.started = False
+        result.feedback = Feedback(check.title, check.public, hint=check.advice)
         result.feedback.kind, result.feedback.difference = "unstarted", said
     elif exercise.name in run.failed:
         result.stopped = next(filter(None, map(_how_stopped, verdicts)), "")

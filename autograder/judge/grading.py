@@ -78,7 +78,7 @@ def grade_cells(
         return ungraded(assignment, student, "unreadable", reason)
     plain, forgiving = _runs(judge, cells, changed_from_handout(assignment, modules))
     defined = relevance(assignment, cells)
-    if not (defined or plain.report.definitions or forgiving.report.definitions):
+    if not (defined or plain.untouched or plain.report.definitions or forgiving.report.definitions):
         names = ", ".join(assignment.exercises)
         reason = f"It defines none of {names}. It may be work for another assignment."
         return ungraded(assignment, student, "unreadable", reason)

@@ -1,6 +1,7 @@
 """How much a file has to do with an assignment, judged without running it."""
 
 import re
+from itertools import pairwise
 
 from ..assignment.model import Assignment
 from ..intake.cells import Cell
@@ -45,14 +46,15 @@ def untouched_variables(assignment: Assignment, sources: list[str]) -> set[str]:
     if not variables:
         return set()
     handed_out = {_bare(source) for _, source in assignment.handout.code}
-    own = [source for source in sources if _bare(source) not in handed_out]
-    stubs = {_bare(source) for role, source in assignment.handout.code if role == "exercise"}
-    blank = [source for source in sources if _bare(source) in stubs]
-    return (variables & _words(blank)) - _words(own)
-
-
-def _words(sources: list[str]) -> set[str]:
-    return set(re.findall(r"\w+", "\n".join(sources)))
+    own = "\n".join(source for source in sources if _bare(source) not in handed_out)
+    present = set(map(_bare, sources))
+    blank = {
+        name
+        for (role, stub), (_, check_cell) in pairwise(assignment.handout.code)
+        if role == "exercise" and _bare(stub) in present
+        for name in _CHECK_CELL.findall(check_cell)
+    }
+    return (variables & blank) - set(re.findall(r"\w+", own))
 
 
 def _bare(source: str) -> tuple[str, ...]:

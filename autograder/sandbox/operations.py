@@ -34,6 +34,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "neg": operator.neg,
     "is_same": lambda thing, other: thing is other or (ismethod(thing) and thing == other),
+    "isinstance": isinstance,
     "contains": operator.contains,
     "list": lambda thing: list(islice(thing, MAX_ITEMS)),
     **{name: getattr(operator, f"__{name}__") for name in ARITHMETIC | COMPARISONS},

@@ -63,4 +63,6 @@ def warm_up_libraries() -> None:
             )
             table = table.assign(day=pd.to_datetime(table["day"]), x=table["x"].fillna(0))
             wire.decode(wire.encode([table, table.groupby("name")["x"].sum()]))
-            sys.modules["sklearn.utils"].check_X_y(table[["x"]], table["x"])
+            x = table[["x"]].assign(x=table.groupby("name")["x"].transform("median"))
+            sys.modules["sklearn.utils"].check_X_y(x, table["x"])
+            sys.modules["sklearn.linear_model"].LinearRegression().fit(x, table["x"]).predict(x)
